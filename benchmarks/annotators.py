@@ -21,7 +21,7 @@ from genrebench.analyses.explain.annotation.parser import parse_english, require
 from genrebench.analyses.explain.annotation.times import find_times
 from genrebench.analyses.explain.features import chain_features
 from genrebench.cli.output import print_table
-from genrebench.progress import track
+from genrebench.core.progress import track
 
 HEADERS = ("task", "precision", "recall", "F1", "baseline F1")
 

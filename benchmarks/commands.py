@@ -21,7 +21,7 @@ import genrebench
 from benchmarks.corpora import corpus
 from benchmarks.scale import peak_mebibytes, start
 from genrebench.cli.output import print_table
-from genrebench.tables import Row, write_rows
+from genrebench.io.tables import Row, write_rows
 
 _TEXT = re.compile(r"(?<=>)([^<>{}]*[a-z] [a-z][^<>{}]*)(?=<)")
 _PAGES_PER_SITE = 5

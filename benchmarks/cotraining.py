@@ -8,11 +8,11 @@ import numpy as np
 import genrebench
 from benchmarks.corpora import corpus
 from genrebench.cli.output import print_table
-from genrebench.mask import NO_MASK
-from genrebench.models.corpus import encode_corpus
+from genrebench.core.mask import NO_MASK
+from genrebench.core.palette import Palette
 from genrebench.models.folds import make_folds
 from genrebench.models.multiview.classifier import MultiViewClassifier
-from genrebench.palette import Palette
+from genrebench.scale.encoding import encode_corpus
 
 LABELS_A_GENRE = 10
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from genrebench.crawlstore import crawl_info, read_crawl
+from genrebench.io.crawlstore import crawl_info, read_crawl
 from tests.crawler.crawls import warc_urls
 from tests.crawler.servers import LocalWeb, Reply, page, portal, redirect, write_list, write_recipe
 

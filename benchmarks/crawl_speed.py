@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 import psutil
 
 from genrebench.cli.output import print_table
-from genrebench.crawlstore import crawl_info
+from genrebench.io.crawlstore import crawl_info
 from tests.crawler.servers import LocalWeb, Reply, page, write_list, write_recipe
 
 LATENCY = 0.2

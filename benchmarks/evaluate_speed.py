@@ -13,7 +13,7 @@ import genrebench
 from benchmarks.corpora import corpus
 from benchmarks.timing import best_seconds
 from genrebench.cli.output import print_table
-from genrebench.text.document import parse
+from genrebench.document.document import parse
 
 REPEATS = 10
 

@@ -11,7 +11,7 @@ import genrebench
 from benchmarks.corpora import corpus
 from genrebench.analyses.keygrams.deletion import KEY, MAIN_AMOUNT, RANDOM
 from genrebench.cli.output import print_table
-from genrebench.errors import suggest
+from genrebench.core.errors import suggest
 
 Row = tuple[str, str, str, str]
 

@@ -9,9 +9,9 @@ import typer
 
 import genrebench
 from benchmarks.corpora import corpus
+from genrebench.benchmark.health.result import Health
 from genrebench.cli.output import print_table
-from genrebench.evaluation.health.result import Health
-from genrebench.page import Page
+from genrebench.core.page import Page
 
 FLIPPED_SHARE = 0.05
 

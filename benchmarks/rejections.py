@@ -11,9 +11,9 @@ import pyarrow.parquet as pq
 
 from benchmarks.corpora import corpus
 from genrebench.cli.output import print_table
-from genrebench.page import Page
-from genrebench.text.document import parse
-from genrebench.text.quality import defect_of
+from genrebench.core.page import Page
+from genrebench.document.document import parse
+from genrebench.document.quality import defect_of
 
 CORPORA = ("ki04", "wcxb-dev")
 

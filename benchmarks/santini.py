@@ -11,17 +11,17 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 from benchmarks.corpora import corpus, read_labels
 from genrebench.api.inputs import read
 from genrebench.cli.output import print_table
-from genrebench.errors import UnreadablePage
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.page import Page
+from genrebench.core.palette import Palette
+from genrebench.core.progress import track
+from genrebench.document.document import parse
+from genrebench.encoders.santini.profile import Profile, profile_of
+from genrebench.encoders.santini.sets import SETS
 from genrebench.models.estimator import Examples
 from genrebench.models.santini.classifier import SantiniClassifier
 from genrebench.models.santini.pairwise import values_of
-from genrebench.page import Page
-from genrebench.palette import Palette
-from genrebench.progress import track
-from genrebench.text.document import parse
-from genrebench.views.santini.profile import Profile, profile_of
-from genrebench.views.santini.sets import SETS
-from genrebench.workers import map_pages
+from genrebench.scale.workers import map_pages
 
 FOLDS = 10
 CORPORA = {"santini7": "santini7-text", "ki04": "ki04"}

@@ -27,7 +27,7 @@ import pyarrow.parquet as pq
 from benchmarks.corpora import corpus
 from genrebench.api.inputs import open_inputs
 from genrebench.cli.output import print_table
-from genrebench.page import Page
+from genrebench.core.page import Page
 
 DEFAULT_PAGES = {"inputs": 1_500, "cores": 20_000, "memory": 10_000}
 

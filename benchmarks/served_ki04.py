@@ -19,14 +19,14 @@ import genrebench
 from benchmarks.corpora import corpus
 from benchmarks.rejections import is_confirmed
 from genrebench.cli.output import print_table
-from genrebench.crawlstore import read_crawl
-from genrebench.crawlstore.database import connect
+from genrebench.core.page import Page
+from genrebench.core.sites import site_of
+from genrebench.document.document import parse
+from genrebench.io.crawlstore import read_crawl
+from genrebench.io.crawlstore.database import connect
+from genrebench.io.readers.rows import read_rows
 from genrebench.miniweb.portal import Member, add_portal
 from genrebench.miniweb.server import Host, Reply, running_hosts
-from genrebench.page import Page
-from genrebench.readers.rows import read_rows
-from genrebench.sites import site_of
-from genrebench.text.document import parse
 
 LEAST_ACCURACY = 0.88
 

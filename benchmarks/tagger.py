@@ -5,8 +5,8 @@ import pyarrow.parquet as pq
 
 from benchmarks.corpora import corpus
 from genrebench.cli.output import print_table
-from genrebench.text.tagger import POS_TAGS, tag
-from genrebench.text.tokens import Tokens
+from genrebench.document.tagger import POS_TAGS, tag
+from genrebench.document.tokens import Tokens
 
 
 def accuracy(treebank: str) -> float:

@@ -29,10 +29,10 @@ _HOMES = {
     "load_model": "models.model",
     "MultiViewClassifier": "models.multiview.classifier",
     "SantiniClassifier": "models.santini.classifier",
-    "HashedView": "views.hashed_view",
-    "Page": "page",
-    "GenrebenchError": "errors",
-    "InputError": "errors",
+    "HashedView": "encoders.hashed.view",
+    "Page": "core.page",
+    "GenrebenchError": "core.errors",
+    "InputError": "core.errors",
 }
 __all__ = list(_HOMES)
 

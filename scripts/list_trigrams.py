@@ -3,8 +3,8 @@
 from itertools import groupby
 from operator import itemgetter
 
-from genrebench.views.santini.profile import CLASS_OF_TAG, trigrams_of
-from genrebench.views.santini.vocabulary import TRIGRAMS_FILE, commonest_trigrams
+from genrebench.encoders.santini.profile import CLASS_OF_TAG, trigrams_of
+from genrebench.encoders.santini.vocabulary import TRIGRAMS_FILE, commonest_trigrams
 from scripts.train_tagger import read_split, tokens_and_tags
 
 HEADER = (

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import genrebench
 from benchmarks.corpora import corpus, read_labels
-from genrebench.mask import NO_MASK
-from genrebench.models.corpus import EncodedPage, encode_pages, sites_of
-from genrebench.views.hashed import bags_of
+from genrebench.core.mask import NO_MASK
+from genrebench.encoders.hashed.encoder import bags_of
+from genrebench.models.corpus import EncodedPage, sites_of
+from genrebench.scale.encoding import encode_pages
 
 LABELS = Path(__file__).parent / "labels"
 HOME_CORPUS = {"modern": "wcxb-dev", "ki04": "ki04", "santini7": "santini7-text"}

@@ -13,14 +13,14 @@ import numpy as np
 from jinja2 import StrictUndefined, Template
 
 from benchmarks.random_crawl import judge_on_crawl
-from genrebench.evaluation.crossval import out_of_fold
+from genrebench.benchmark.evaluation.crossval import out_of_fold
+from genrebench.core.palette import Genre, Palette
+from genrebench.document.language import UNKNOWN
 from genrebench.models.folds import make_folds
 from genrebench.models.model import SHIPPED, SHIPPED_FOLDER, Model
 from genrebench.models.multiview.classifier import MultiViewClassifier
 from genrebench.models.precision import PrecisionCurve
 from genrebench.models.training import TrainingPages, fit_model
-from genrebench.palette import Genre, Palette
-from genrebench.text.language import UNKNOWN
 from scripts.model_data import CRAWL, HOME_CORPUS, training_pages
 
 HERE = Path(__file__).parent

@@ -14,10 +14,10 @@ from numba import njit
 from numpy.typing import NDArray
 
 from benchmarks.corpora import corpus
-from genrebench.text.keys import KeyIndex, Keys
-from genrebench.text.tag_features import TAG, TEMPLATES, feature_key, traits_of
-from genrebench.text.tagger import FORMAT, POS, POS_TAGS, UNDECIDED, WEIGHTS_FILE, Tagger
-from genrebench.text.tokens import Tokens
+from genrebench.document.keys import KeyIndex, Keys
+from genrebench.document.tag_features import TAG, TEMPLATES, feature_key, traits_of
+from genrebench.document.tagger import FORMAT, POS, POS_TAGS, UNDECIDED, WEIGHTS_FILE, Tagger
+from genrebench.document.tokens import Tokens
 
 EPOCHS = 12
 LEARNING_RATE = 0.15

@@ -2,7 +2,7 @@
 
 import random
 
-from genrebench.page import Page, page_from_html
+from genrebench.core.page import Page, page_from_html
 
 WORDS = {
     "shop": "basket price delivery order stock sale buy size colour checkout discount returns",

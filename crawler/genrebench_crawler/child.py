@@ -14,7 +14,7 @@ from functools import partial
 from threading import Thread
 from typing import Any, BinaryIO
 
-from genrebench.errors import GenrebenchError
+from genrebench.core.errors import GenrebenchError
 
 _NAME_LOOKUPS_AT_ONCE = 64
 _OPEN_FILES = 10_000

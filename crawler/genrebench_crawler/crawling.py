@@ -5,10 +5,10 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import closing
 
-from genrebench.crawlstore import CrawlInfo
-from genrebench.crawlstore.packing import forget_lost_files, pack
-from genrebench.crawlstore.store import Store
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.io.crawlstore import CrawlInfo
+from genrebench.io.crawlstore.packing import forget_lost_files, pack
+from genrebench.io.crawlstore.store import Store
 from genrebench_crawler.describing import describe, describe_finished, describe_sources
 from genrebench_crawler.frontier import Frontier
 from genrebench_crawler.net.web import Web

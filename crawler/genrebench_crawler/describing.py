@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
-from genrebench.crawlstore import UNLABELLED, CrawlInfo, SourceInfo
-from genrebench.sites import platform_of
+from genrebench.core.sites import platform_of
+from genrebench.io.crawlstore import UNLABELLED, CrawlInfo, SourceInfo
 from genrebench_crawler.listing import Listing, commonest
 from genrebench_crawler.recipe import Recipe
 from genrebench_crawler.sampling.plan import Draw

@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from genrebench.crawlstore import CrawlInfo
-from genrebench.progress import console, printable, say
+from genrebench.core.progress import console, printable, say
+from genrebench.io.crawlstore import CrawlInfo
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 from hashlib import sha256
 
-from genrebench.crawlstore.records import Capture
-from genrebench.crawlstore.store import Visit
-from genrebench.sites import site_of_url
-from genrebench.text.quality import defect_of
+from genrebench.core.sites import site_of_url
+from genrebench.document.quality import defect_of
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.crawlstore.store import Visit
 from genrebench_crawler.markup import Markup
 from genrebench_crawler.opt_outs import robots_directives
 from genrebench_crawler.urls import page_key

@@ -4,8 +4,8 @@ import asyncio
 from dataclasses import asdict
 from shutil import rmtree
 
-from genrebench.crawlstore.store import Store, Visit
-from genrebench.sites import site_of_url
+from genrebench.core.sites import site_of_url
+from genrebench.io.crawlstore.store import Store, Visit
 from genrebench_crawler.listing import Listing, members_of, note_of
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sampling.plan import Draw

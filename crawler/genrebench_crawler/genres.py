@@ -4,8 +4,8 @@ from typing import Annotated, get_args
 
 from pydantic import AfterValidator
 
-from genrebench.errors import suggest
-from genrebench.palette import Genre, Level, Palette
+from genrebench.core.errors import suggest
+from genrebench.core.palette import Genre, Level, Palette
 from genrebench_crawler.fields import Name, Names, Table, Texts
 
 _LEVELS: tuple[Level, ...] = get_args(Level)

@@ -12,12 +12,12 @@ from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any, TypeVar
 
-from genrebench.errors import GenrebenchError, UnreadablePage
-from genrebench.limits import MAX_PAGE_SECONDS
-from genrebench.page import Page
-from genrebench.text.document import parse
-from genrebench.text.quality import defect_of
-from genrebench.workers.process import Task, Worker
+from genrebench.core.errors import GenrebenchError, UnreadablePage
+from genrebench.core.limits import MAX_PAGE_SECONDS
+from genrebench.core.page import Page
+from genrebench.document.document import parse
+from genrebench.document.quality import defect_of
+from genrebench.scale.workers.process import Task, Worker
 from genrebench_crawler.net.manners import Refused
 
 T = TypeVar("T")

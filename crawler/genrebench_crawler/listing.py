@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
-from genrebench.crawlstore.store import Member
-from genrebench.errors import GenrebenchError, InputError
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.context import Context

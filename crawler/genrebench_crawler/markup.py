@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from genrebench.crawlstore.records import Capture
-from genrebench.errors import UnreadablePage
-from genrebench.limits import MAX_PAGE_BYTES
-from genrebench.page import Page
-from genrebench.sites import site_of_url
-from genrebench.text.document import Document
-from genrebench.text.dom import flatten
-from genrebench.text.nesting import check_nesting
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.core.page import Page
+from genrebench.core.sites import site_of_url
+from genrebench.document.document import Document
+from genrebench.document.dom import flatten
+from genrebench.document.nesting import check_nesting
+from genrebench.io.crawlstore.records import Capture
 from genrebench_crawler.urls import absolute_url, clean_url, shuffled
 
 _REFRESH = re.compile(r"""\s*([\d.]+)\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)

@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from genrebench.crawlstore.records import Capture
-from genrebench.readers.documents import looks_like_html
-from genrebench.sites import site_of_url
+from genrebench.core.sites import site_of_url
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.readers.documents import looks_like_html
 from genrebench_crawler.isolation import isolated
 from genrebench_crawler.markup import Markup
 from genrebench_crawler.net.manners import Refused

@@ -9,7 +9,7 @@ from contextlib import suppress
 from tempfile import TemporaryFile
 from typing import Any
 
-from genrebench.errors import GenrebenchError
+from genrebench.core.errors import GenrebenchError
 
 
 def run_spider(name: str, **arguments: Any) -> Generator[Any, None, None]:

@@ -8,11 +8,11 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from genrebench.errors import suggest
-from genrebench.files import StrPath
-from genrebench.limits import MAX_PAGE_SECONDS
-from genrebench.mask import Mask
-from genrebench.palette import Palette
+from genrebench.core.errors import suggest
+from genrebench.core.limits import MAX_PAGE_SECONDS
+from genrebench.core.mask import Mask
+from genrebench.core.palette import Palette
+from genrebench.io.files import StrPath
 from genrebench_crawler.fields import Count, Seconds, Table, Text, Texts, as_list
 from genrebench_crawler.genres import PaletteTable
 from genrebench_crawler.net.guard import AddressGuard

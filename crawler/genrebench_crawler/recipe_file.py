@@ -8,9 +8,9 @@ from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
-from genrebench.errors import InputError, suggest
-from genrebench.limits import MAX_RECIPE_BYTES
-from genrebench.readers.streams import decode_text, open_bytes
+from genrebench.core.errors import InputError, suggest
+from genrebench.core.limits import MAX_RECIPE_BYTES
+from genrebench.io.readers.streams import decode_text, open_bytes
 from genrebench_crawler.fields import Table
 from genrebench_crawler.genres import GenreTable
 

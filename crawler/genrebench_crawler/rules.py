@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from genrebench.crawlstore.store import Visit
-from genrebench.mask import spelling_variants
+from genrebench.core.mask import spelling_variants
+from genrebench.io.crawlstore.store import Visit
 from genrebench_crawler.genres import GenreTable
 
 

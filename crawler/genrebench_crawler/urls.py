@@ -7,8 +7,8 @@ from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
 
-from genrebench.limits import MAX_URL_LENGTH
-from genrebench.sites import site_of_url
+from genrebench.core.limits import MAX_URL_LENGTH
+from genrebench.core.sites import site_of_url
 
 _ALREADY_CLEAN = re.compile(
     r"https?://(?:[a-z0-9-]{1,63}\.)+[a-z0-9-]{1,63}(?::(?:[1-9]|[1-5]\d)\d{3})?(?!.*/\.)/[\w./~-]*", re.ASCII

@@ -4,9 +4,9 @@ import re
 from dataclasses import replace
 from io import BufferedReader, BytesIO
 
-from genrebench.crawlstore.records import Capture, to_warc
-from genrebench.crawlstore.store import Store, Visit
-from genrebench.sites import site_of_url
+from genrebench.core.sites import site_of_url
+from genrebench.io.crawlstore.records import Capture, to_warc
+from genrebench.io.crawlstore.store import Store, Visit
 from genrebench_crawler.facts import (
     MOST_LINKS,
     facts_and_links_of,

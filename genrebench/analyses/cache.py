@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from genrebench import __version__
-from genrebench.errors import InputError
-from genrebench.mask import Mask
-from genrebench.page import Page
+from genrebench.core.errors import InputError
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
 
 CACHE_FILE = "cache.sqlite"
 

@@ -2,8 +2,8 @@
 
 import re
 
-from genrebench.errors import UnreadablePage
-from genrebench.text.document import Document
+from genrebench.core.errors import UnreadablePage
+from genrebench.document.document import Document
 
 _OTHER_UNSPACED_LANGUAGES = {"ja", "th", "km", "lo", "my", "bo"}
 _HAN = re.compile("[\u3400-\u9fff]")

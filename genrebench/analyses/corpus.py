@@ -13,13 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.analyses.cache import FeatureCache
-from genrebench.errors import InputError, UnreadablePage
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.progress import say, track
-from genrebench.sites import site_of
-from genrebench.text.document import Document, parse
-from genrebench.workers import map_pages
+from genrebench.core.errors import InputError, UnreadablePage
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.progress import say, track
+from genrebench.core.sites import site_of
+from genrebench.document.document import Document, parse
+from genrebench.scale.workers import map_pages
 
 FEWEST_GROUPS = 3  # one to test on, and two to choose settings with
 

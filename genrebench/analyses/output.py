@@ -10,11 +10,11 @@ import numpy as np
 
 from genrebench import __version__
 from genrebench.analyses.corpus import Corpus, describe_left_out
-from genrebench.files import StrPath, claim_folder, refuse_overlap, replacing_file
-from genrebench.progress import say
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath, claim_folder, refuse_overlap, replacing_file
+from genrebench.io.tables import Row, write_rows
 from genrebench.report.blocks import Block, Paragraph, Section, Table
 from genrebench.report.page import write_report
-from genrebench.tables import Row, write_rows
 
 FORMAT_VERSION = 1
 

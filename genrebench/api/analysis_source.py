@@ -2,7 +2,7 @@
 
 from genrebench.analyses.corpus import Source
 from genrebench.api.inputs import Inputs, palette_and_mask, read
-from genrebench.mask import NO_MASK, Mask
+from genrebench.core.mask import NO_MASK, Mask
 
 
 def open_source(inputs: Inputs, also_hide: Mask = NO_MASK) -> Source:

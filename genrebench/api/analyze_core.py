@@ -7,8 +7,8 @@ from genrebench.analyses.core.texts import load_test_texts, load_texts
 from genrebench.analyses.output import open_folder
 from genrebench.api.analysis_source import open_source
 from genrebench.api.inputs import Inputs, as_list
-from genrebench.errors import InputError
-from genrebench.files import StrPath
+from genrebench.core.errors import InputError
+from genrebench.io.files import StrPath
 
 _NARROWEST_WINDOW = 10
 

@@ -12,7 +12,7 @@ from genrebench.analyses.explain.trials import Search
 from genrebench.analyses.output import open_folder
 from genrebench.api.analysis_source import open_source
 from genrebench.api.inputs import Inputs, as_list
-from genrebench.files import StrPath
+from genrebench.io.files import StrPath
 
 
 def analyze_explain(

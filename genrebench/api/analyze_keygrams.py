@@ -9,8 +9,8 @@ from genrebench.analyses.keygrams.tagging import EXTRACTOR
 from genrebench.analyses.output import open_folder
 from genrebench.api.analysis_source import open_source
 from genrebench.api.inputs import Inputs, as_list
-from genrebench.errors import GenrebenchError, InputError
-from genrebench.files import StrPath
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.io.files import StrPath
 
 _LONGEST_NGRAM = 6
 

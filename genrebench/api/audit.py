@@ -7,22 +7,22 @@ from pathlib import Path
 from threading import Thread
 
 from genrebench.api.inputs import Inputs, as_list, read
-from genrebench.auditing.desk import Desk
-from genrebench.auditing.ledger import Ledger
-from genrebench.auditing.result import Audit, summarise
-from genrebench.auditing.sample import Survey, survey
-from genrebench.auditing.server import AuditServer
-from genrebench.auditing.subject import Subject, open_subject
-from genrebench.errors import InputError
-from genrebench.files import StrPath, refuse_overlap
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.readers.predictions import Prediction
+from genrebench.io.readers.verdicts import read_verdicts
+from genrebench.io.tables import check_output, write_rows
+from genrebench.labelling.desk import Desk
+from genrebench.labelling.ledger import Ledger
+from genrebench.labelling.result import Audit, summarise
+from genrebench.labelling.sample import Survey, survey
+from genrebench.labelling.server import AuditServer
+from genrebench.labelling.subject import Subject, open_subject
 from genrebench.models.model import SHIPPED, load_model
-from genrebench.page import Page
-from genrebench.progress import say
-from genrebench.readers.predictions import Prediction
-from genrebench.readers.verdicts import read_verdicts
 from genrebench.report.examples import title_of
 from genrebench.report.page import write_report
-from genrebench.tables import check_output, write_rows
 
 
 def audit(

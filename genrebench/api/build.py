@@ -9,19 +9,19 @@ from genrebench.api.inputs import Inputs, as_list, palette_and_mask, read, refus
 from genrebench.benchmark.assembly import Plan, assemble
 from genrebench.benchmark.export import export_texts
 from genrebench.benchmark.features import views_to_store, write_features
+from genrebench.benchmark.health.check import check_health
+from genrebench.benchmark.health.result import Health
 from genrebench.benchmark.hierarchy import roll_up as rolled_up
+from genrebench.benchmark.hub.card import owners_part_in, write_card
 from genrebench.benchmark.replacing import replacing_benchmark
 from genrebench.benchmark.settings import Settings, language_codes
-from genrebench.errors import InputError
-from genrebench.evaluation.health.check import check_health
-from genrebench.evaluation.health.result import Health
-from genrebench.files import StrPath
-from genrebench.hub.card import owners_part_in, write_card
-from genrebench.mask import Mask
-from genrebench.progress import say
-from genrebench.readers.benchmark_folder import BenchmarkInfo, benchmark_info, is_benchmark, write_info
-from genrebench.readers.objects import is_location
-from genrebench.readers.verdicts import BENCHMARK_VERDICTS, Verdict, read_verdicts
+from genrebench.core.errors import InputError
+from genrebench.core.mask import Mask
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath
+from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, is_benchmark, write_info
+from genrebench.io.readers.objects import is_location
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, Verdict, read_verdicts
 from genrebench.report.overview import write_benchmark_report
 
 _THIN_GENRES_NAMED = 3

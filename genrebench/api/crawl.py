@@ -2,10 +2,10 @@
 
 from contextlib import closing
 
-from genrebench.crawlstore import CrawlInfo
-from genrebench.errors import GenrebenchError
-from genrebench.files import StrPath, check_folder, refuse_overlap
-from genrebench.progress import say
+from genrebench.core.errors import GenrebenchError
+from genrebench.core.progress import say
+from genrebench.io.crawlstore import CrawlInfo
+from genrebench.io.files import StrPath, check_folder, refuse_overlap
 from genrebench_crawler.display import watch
 from genrebench_crawler.previews import Preview
 from genrebench_crawler.process import run_spider

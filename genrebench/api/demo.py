@@ -7,12 +7,12 @@ from pathlib import Path
 
 from genrebench.api.run import Run, run
 from genrebench.api.run_folder import open_run
-from genrebench.auditing.subject import RUN_CRAWL
-from genrebench.crawlstore import crawl_info
-from genrebench.errors import InputError
-from genrebench.files import StrPath, check_folder
+from genrebench.core.errors import InputError
+from genrebench.core.progress import say
+from genrebench.io.crawlstore import crawl_info
+from genrebench.io.files import StrPath, check_folder
+from genrebench.labelling.subject import RUN_CRAWL
 from genrebench.miniweb.web import miniature_web
-from genrebench.progress import say
 
 NOTICE = (
     "This is a demo on invented pages, which were written from a few templates and are far easier to tell "

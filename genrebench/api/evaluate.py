@@ -8,18 +8,19 @@ from typing import Any
 import numpy as np
 
 from genrebench.api.inputs import Inputs, palette_and_mask, read
-from genrebench.errors import InputError, suggest
-from genrebench.evaluation import protocols
-from genrebench.evaluation.baselines import baseline_predictions, four_gram_slots
-from genrebench.evaluation.crossval import out_of_fold
-from genrebench.evaluation.outside_system import class_numbers, read_answers
-from genrebench.evaluation.result import Answers, Evaluation, Protocol, rival, summarise
-from genrebench.files import StrPath
-from genrebench.models.corpus import Encoder, digest_of, encode_pages, examples_of, labelled
+from genrebench.benchmark.evaluation import protocols
+from genrebench.benchmark.evaluation.baselines import baseline_predictions, four_gram_slots
+from genrebench.benchmark.evaluation.crossval import out_of_fold
+from genrebench.benchmark.evaluation.outside_system import class_numbers, read_answers
+from genrebench.benchmark.evaluation.result import Answers, Evaluation, Protocol, rival, summarise
+from genrebench.core.errors import InputError, suggest
+from genrebench.document.document import Document
+from genrebench.io.files import StrPath
+from genrebench.models.corpus import digest_of, examples_of, labelled
 from genrebench.models.estimator import Examples
 from genrebench.models.folds import Fold
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier, scorer_type
-from genrebench.text.document import Document
+from genrebench.scale.encoding import Encoder, encode_pages
 
 _BASELINES = "baselines"
 

@@ -10,16 +10,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from genrebench.api.inputs import Inputs, open_inputs, palette_and_mask
-from genrebench.errors import InputError, UnreadablePage
-from genrebench.files import StrPath
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.palette import Palette
-from genrebench.progress import track
-from genrebench.tables import Row, check_output, write_rows
-from genrebench.text.document import parse
+from genrebench.core.errors import InputError, UnreadablePage
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.palette import Palette
+from genrebench.core.progress import track
+from genrebench.document.document import parse
+from genrebench.io.files import StrPath
+from genrebench.io.tables import Row, check_output, write_rows
+from genrebench.scale.workers import map_pages
 from genrebench.views.table import definition_of
-from genrebench.workers import map_pages
 
 PAPER_VIEWS = ("set1", "set2", "set3")
 _DECIMALS = 6

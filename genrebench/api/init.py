@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from genrebench.errors import InputError, suggest
-from genrebench.files import StrPath, check_place
+from genrebench.core.errors import InputError, suggest
+from genrebench.io.files import StrPath, check_place
 
 BLANK = "blank"
 

@@ -6,18 +6,18 @@ from operator import or_
 from pathlib import Path
 from typing import Any
 
-from genrebench.files import StrPath
-from genrebench.mask import NO_MASK, Mask
-from genrebench.page import Page
-from genrebench.palette import Palette
-from genrebench.readers.hub_dataset import hub_benchmark_info
-from genrebench.readers.labels import noting_near_labels
-from genrebench.readers.locations import FOLDER, WEB
-from genrebench.readers.objects import as_list, is_location
-from genrebench.readers.reading import Reading
-from genrebench.readers.source import Source
-from genrebench.readers.stored import stored_labelling
-from genrebench.readers.streams import plain_name
+from genrebench.core.mask import NO_MASK, Mask
+from genrebench.core.page import Page
+from genrebench.core.palette import Palette
+from genrebench.io.files import StrPath
+from genrebench.io.readers.hub_dataset import hub_benchmark_info
+from genrebench.io.readers.labels import noting_near_labels
+from genrebench.io.readers.locations import FOLDER, WEB
+from genrebench.io.readers.objects import as_list, is_location
+from genrebench.io.readers.reading import Reading
+from genrebench.io.readers.source import Source
+from genrebench.io.readers.stored import stored_labelling
+from genrebench.io.readers.streams import plain_name
 
 # Paths, patterns and URLs; Pages; HTML as str, bytes, BeautifulSoup or lxml; rows as dictionaries; pandas,
 # Arrow and `datasets` tables. One of these, or an iterable of them.

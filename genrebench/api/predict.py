@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 
 from genrebench.api.inputs import Inputs, open_inputs
-from genrebench.files import StrPath, check_folder, refuse_overlap
+from genrebench.io.files import StrPath, check_folder, refuse_overlap
+from genrebench.io.readers.reading import Reading
+from genrebench.io.readers.unpacking import DamagedFile
+from genrebench.io.tables import Row, check_output, write_rows
 from genrebench.models.predictions import Predictor
-from genrebench.readers.reading import Reading
-from genrebench.readers.unpacking import DamagedFile
 from genrebench.scale.predicting import Models, list_models, load_models, predict_pages, with_progress
 from genrebench.scale.summary import PaletteSummary, Tally
-from genrebench.tables import Row, check_output, write_rows
 
 # A file, a folder for shards, or a function that uses up the stream of rows.
 Output = StrPath | Callable[[Iterator[Row]], object]
@@ -34,7 +34,7 @@ class Predictions:
     def __iter__(self) -> Iterator[Row]:
         if self.output is None:
             return iter(self.rows)
-        from genrebench.readers.rows import read_rows
+        from genrebench.io.readers.rows import read_rows
 
         return read_rows(self.output)
 

@@ -6,13 +6,13 @@ from tempfile import TemporaryDirectory
 
 from huggingface_hub import get_token
 
-from genrebench.errors import InputError
-from genrebench.files import StrPath
-from genrebench.hub.card import CARD_FILE, owners_part_in, write_card
-from genrebench.hub.client import check_repo_id
-from genrebench.hub.staging import stage
-from genrebench.hub.transfer import files_in, push
-from genrebench.readers.benchmark_folder import benchmark_info
+from genrebench.benchmark.hub.card import CARD_FILE, owners_part_in, write_card
+from genrebench.benchmark.hub.client import check_repo_id
+from genrebench.benchmark.hub.staging import stage
+from genrebench.benchmark.hub.transfer import files_in, push
+from genrebench.core.errors import InputError
+from genrebench.io.files import StrPath
+from genrebench.io.readers.benchmark_folder import benchmark_info
 
 
 @dataclass(frozen=True)

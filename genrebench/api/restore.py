@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from genrebench.benchmark.content import sha256
+from genrebench.benchmark.hub.card import owners_part_in, write_card
 from genrebench.benchmark.refetched import (
     GONE,
     STATUSES,
@@ -20,10 +21,9 @@ from genrebench.benchmark.refetched import (
 from genrebench.benchmark.refetching import Refetching
 from genrebench.benchmark.replacing import KIND, replacing_benchmark
 from genrebench.benchmark.storage import PAGE_COLUMNS, columns_of, write_config
-from genrebench.errors import GenrebenchError, InputError, suggest
-from genrebench.files import StrPath, check_folder, refuse_overlap
-from genrebench.hub.card import owners_part_in, write_card
-from genrebench.readers.benchmark_folder import (
+from genrebench.core.errors import GenrebenchError, InputError, suggest
+from genrebench.io.files import StrPath, check_folder, refuse_overlap
+from genrebench.io.readers.benchmark_folder import (
     PAGES_CONFIG,
     BenchmarkInfo,
     benchmark_info,
@@ -31,7 +31,7 @@ from genrebench.readers.benchmark_folder import (
     read_config,
     write_info,
 )
-from genrebench.tables import Row
+from genrebench.io.tables import Row
 
 WAYBACK = "https://web.archive.org"
 ORIGINS = ("live", "wayback", "both")
@@ -101,7 +101,7 @@ def _local_copy(source: StrPath) -> Iterator[Path]:
     elif not re.fullmatch(r"\w[\w.-]*/[\w.-]+", repo_id):
         raise InputError(f"{source} is no folder; give a benchmark folder, or a dataset as OWNER/NAME.")
     else:
-        from genrebench.hub.transfer import pull
+        from genrebench.benchmark.hub.transfer import pull
 
         with TemporaryDirectory(prefix="genrebench-") as scratch:
             pull(repo_id, Path(scratch))

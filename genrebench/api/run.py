@@ -6,21 +6,21 @@ from pathlib import Path
 from genrebench.api.crawl import crawl
 from genrebench.api.run_folder import open_run
 from genrebench.api.run_steps import EVALUATION, MODEL, Steps
-from genrebench.auditing.result import summarise
-from genrebench.auditing.sample import survey
-from genrebench.auditing.subject import RUN_PREDICTIONS, open_subject
-from genrebench.crawlstore import CrawlInfo
-from genrebench.crawlstore.info import UNLABELLED
-from genrebench.evaluation.health.result import stored_health
-from genrebench.evaluation.palettes import PaletteComparison
-from genrebench.evaluation.precision import PaletteAudit
-from genrebench.evaluation.result import Evaluation
-from genrebench.files import StrPath
+from genrebench.benchmark.evaluation.palettes import PaletteComparison
+from genrebench.benchmark.evaluation.precision import PaletteAudit
+from genrebench.benchmark.evaluation.result import Evaluation
+from genrebench.benchmark.health.result import stored_health
+from genrebench.io.crawlstore import CrawlInfo
+from genrebench.io.crawlstore.info import UNLABELLED
+from genrebench.io.files import StrPath
+from genrebench.io.readers.benchmark_folder import BenchmarkInfo, read_benchmark
+from genrebench.io.readers.predictions import read_predictions
+from genrebench.io.readers.verdicts import read_verdicts
+from genrebench.labelling.result import summarise
+from genrebench.labelling.sample import survey
+from genrebench.labelling.subject import RUN_PREDICTIONS, open_subject
 from genrebench.models.methods import DEFAULT_METHOD, scorer_type
 from genrebench.models.model import load_model
-from genrebench.readers.benchmark_folder import BenchmarkInfo, read_benchmark
-from genrebench.readers.predictions import read_predictions
-from genrebench.readers.verdicts import read_verdicts
 from genrebench.report.examples import labelled_examples, predicted_examples
 from genrebench.report.overview import REPORT_FILE, Overview, write_overview
 from genrebench_crawler.recipe import Recipe, load_recipe

@@ -9,9 +9,9 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from genrebench import __version__
-from genrebench.errors import GenrebenchError, InputError
-from genrebench.files import StrPath, claim_folder, replacing_file
-from genrebench.progress import say
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath, claim_folder, replacing_file
 
 FORMAT_VERSION = 1
 

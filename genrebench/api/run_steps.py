@@ -13,16 +13,16 @@ from genrebench.api.evaluate import evaluate
 from genrebench.api.predict import predict
 from genrebench.api.run_folder import RunFolder
 from genrebench.api.train import train
-from genrebench.auditing.subject import RUN_CRAWL, RUN_PREDICTIONS
-from genrebench.crawlstore import CrawlInfo, read_crawl
-from genrebench.errors import InputError
-from genrebench.evaluation.result import Evaluation
-from genrebench.files import replacing_file
+from genrebench.benchmark.evaluation.result import Evaluation
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.core.progress import say
+from genrebench.io.crawlstore import CrawlInfo, read_crawl
+from genrebench.io.files import replacing_file
+from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
+from genrebench.labelling.subject import RUN_CRAWL, RUN_PREDICTIONS
 from genrebench.models.model import SHIPPED, load_model
-from genrebench.page import Page
-from genrebench.progress import say
-from genrebench.readers.benchmark_folder import BenchmarkInfo, benchmark_info
-from genrebench.readers.verdicts import BENCHMARK_VERDICTS
 
 BENCHMARK, EVALUATION, MODEL = "benchmark", "evaluation.json", "palette.model"
 

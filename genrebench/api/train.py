@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from genrebench.api.inputs import Inputs, palette_and_mask, read, refuse_as_output
-from genrebench.errors import InputError
-from genrebench.files import StrPath, check_place
-from genrebench.models.corpus import encode_pages, labelled, sample_pages
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath, check_place
+from genrebench.models.corpus import labelled, sample_pages
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.models.model import Model, check_model_output
 from genrebench.models.training import TrainingPages, fit_model
-from genrebench.page import Page
-from genrebench.progress import say
+from genrebench.scale.encoding import encode_pages
 
 _UNLABELLED_SAMPLE = 3000
 

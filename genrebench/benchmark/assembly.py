@@ -19,14 +19,14 @@ from genrebench.benchmark.settings import Settings, draw
 from genrebench.benchmark.splits import split_of, split_warnings
 from genrebench.benchmark.spool import FACTS, Drop, Entry, Spool
 from genrebench.benchmark.storage import PAGE_COLUMNS, write_config
-from genrebench.errors import InputError
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.palette import Palette
-from genrebench.progress import track
-from genrebench.readers.benchmark_folder import PAGES_CONFIG, SPLITS, BenchmarkInfo
-from genrebench.readers.verdicts import Verdict
-from genrebench.tables import Row, write_rows
+from genrebench.core.errors import InputError
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.palette import Palette
+from genrebench.core.progress import track
+from genrebench.io.readers.benchmark_folder import PAGES_CONFIG, SPLITS, BenchmarkInfo
+from genrebench.io.readers.verdicts import Verdict
+from genrebench.io.tables import Row, write_rows
 
 _DROP_COLUMNS = ("id", "url", "site", "label", "reason", "other_id", "other_url", "other_site", "other_label")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")

@@ -9,7 +9,7 @@ from w3lib.url import canonicalize_url
 from genrebench.benchmark.duplicates import group_copies
 from genrebench.benchmark.settings import Settings, draw
 from genrebench.benchmark.spool import Drop, Entry, Spool
-from genrebench.readers.verdicts import Verdict
+from genrebench.io.readers.verdicts import Verdict
 
 REASONS = {
     "unlabelled": "It has no label.",

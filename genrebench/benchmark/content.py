@@ -4,11 +4,11 @@ import hashlib
 import re
 from dataclasses import dataclass, replace
 
-from genrebench.errors import UnreadablePage
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.tables import Row
-from genrebench.text.document import Document, parse
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.document.document import Document, parse
+from genrebench.io.tables import Row
 
 # Some pages repeat the visitor's User-Agent, which holds the address of whoever crawled.
 _ECHOED_CONTACT = re.compile(rb"(genrebench/[\w.]{1,20}) \([^()\n]{1,500}\)")

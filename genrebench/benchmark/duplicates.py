@@ -12,7 +12,7 @@ import numpy as np
 
 from genrebench.benchmark.shingles import BANDS, Hashes, longest_own_run, resemblance
 from genrebench.benchmark.spool import MIN_SHINGLES, Entry
-from genrebench.progress import track
+from genrebench.core.progress import track
 
 _RESEMBLANCE = 0.75
 _RESEMBLANCE_IN_SITE = 0.85  # stricter, as a copy inside one site cannot cross a split

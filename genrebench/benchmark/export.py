@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from genrebench.benchmark.content import sha256
-from genrebench.errors import UnreadablePage
-from genrebench.page import Page
-from genrebench.progress import track
-from genrebench.readers.benchmark_folder import benchmark_info, read_benchmark
-from genrebench.tables import Row, write_rows
-from genrebench.text.document import parse
-from genrebench.workers import map_pages
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.page import Page
+from genrebench.core.progress import track
+from genrebench.document.document import parse
+from genrebench.io.readers.benchmark_folder import benchmark_info, read_benchmark
+from genrebench.io.tables import Row, write_rows
+from genrebench.scale.workers import map_pages
 
 TEXTS_FOLDER = "texts"
 METADATA_FILE = "metadata.csv"

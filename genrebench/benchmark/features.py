@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 
 from genrebench.benchmark.storage import LABEL, write_config
-from genrebench.errors import UnreadablePage
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.progress import track
-from genrebench.readers.benchmark_folder import benchmark_info, read_benchmark
-from genrebench.tables import Row
-from genrebench.text.document import parse
-from genrebench.views.columns import Columns, Training
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.progress import track
+from genrebench.document.document import parse
+from genrebench.encoders.columns import Columns, Training
+from genrebench.io.readers.benchmark_folder import benchmark_info, read_benchmark
+from genrebench.io.tables import Row
+from genrebench.scale.workers import map_pages
 from genrebench.views.table import definition_of
-from genrebench.workers import map_pages
 
 BASELINE_VIEW = "counts"  # always stored, since the card's baseline reads it
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from genrebench.errors import InputError
-from genrebench.page import Page
-from genrebench.palette import Genre, Palette
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.core.palette import Genre, Palette
 
 
 def roll_up(pages: Iterable[Page], palette: Palette) -> tuple[Iterator[Page], Palette]:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from genrebench.benchmark.content import Content, extract
-from genrebench.errors import GenrebenchError, UnreadablePage
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.sites import site_of_url
-from genrebench.tables import Row
-from genrebench.text.quality import defect_of
+from genrebench.core.errors import GenrebenchError, UnreadablePage
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.sites import site_of_url
+from genrebench.document.quality import defect_of
+from genrebench.io.tables import Row
 
 SAME, CHANGED, GONE = STATUSES = ("same", "changed", "gone")
 

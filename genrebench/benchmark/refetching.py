@@ -7,11 +7,11 @@ from functools import partial
 
 from genrebench.benchmark.provenance import rule_of
 from genrebench.benchmark.refetched import GONE, SAME, STATUSES, Fetched, Outcome, Refetched, compare, examine
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.progress import track
-from genrebench.tables import Row
-from genrebench.workers import map_pages
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.progress import track
+from genrebench.io.tables import Row
+from genrebench.scale.workers import map_pages
 
 Fetch = Callable[[list[str]], Iterable[Page]]
 

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from genrebench.benchmark.export import METADATA_FILE, TEXTS_FOLDER
-from genrebench.errors import InputError
-from genrebench.files import replacing_folder
+from genrebench.core.errors import InputError
+from genrebench.io.files import replacing_folder
 
 KIND = "benchmark"
 DROPPED_FILE = "dropped.csv"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 
 
 @dataclass(frozen=True)

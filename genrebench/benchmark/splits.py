@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from genrebench.benchmark.settings import draw
-from genrebench.page import Page
-from genrebench.readers.benchmark_folder import SPLITS
+from genrebench.core.page import Page
+from genrebench.io.readers.benchmark_folder import SPLITS
 
 SHARES = dict(zip(SPLITS, (0.7, 0.15, 0.15), strict=True))
 ENOUGH_SITES = 25  # a genre with so many is in every split with 97 seeds of 100

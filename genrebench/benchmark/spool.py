@@ -10,12 +10,12 @@ import pyarrow as pa
 
 from genrebench.benchmark.content import Content, extract, sha256
 from genrebench.benchmark.shingles import Hashes, shingles_of, signature_of
-from genrebench.errors import UnreadablePage
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.progress import track
-from genrebench.sites import site_of
-from genrebench.workers import map_pages
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.progress import track
+from genrebench.core.sites import site_of
+from genrebench.scale.workers import map_pages
 
 FACTS = ("id", "url", "site", "label", "fetched_at", "source", "evidence", "split")
 MIN_SHINGLES = 20  # a shorter text, such as "This page needs frames", says too little to identify a page

@@ -9,8 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from genrebench.readers.benchmark_folder import DATA_FOLDER, SPLITS, damaged, shards_of
-from genrebench.tables import Row, write_rows
+from genrebench.io.readers.benchmark_folder import DATA_FOLDER, SPLITS, damaged, shards_of
+from genrebench.io.tables import Row, write_rows
 
 LABEL = "class_label"
 

@@ -10,8 +10,8 @@ import typer
 
 import genrebench
 from genrebench.cli.arguments import Command
-from genrebench.errors import GenrebenchError
-from genrebench.progress import say
+from genrebench.core.errors import GenrebenchError
+from genrebench.core.progress import say
 
 COMMANDS = (
     "demo", "init", "run", "crawl", "build", "features", "evaluate", "train", "predict", "audit",

@@ -5,7 +5,7 @@ import typer
 import genrebench
 from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 
 _SHOWN = 8
 

@@ -6,10 +6,10 @@ import typer
 import genrebench
 from genrebench.cli.options import JsonOption, SeedOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.progress import say
+from genrebench.core.progress import say
 
 if TYPE_CHECKING:
-    from genrebench.auditing.result import Audit
+    from genrebench.labelling.result import Audit
 
 
 def audit(

@@ -7,11 +7,11 @@ import genrebench
 from genrebench.cli.arguments import inputs_and_views
 from genrebench.cli.options import FolderOption, InputsArgument, JobsOption, JsonOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.progress import printable
+from genrebench.core.progress import printable
 
 if TYPE_CHECKING:
     from genrebench.api.build import Benchmark
-    from genrebench.evaluation.health.result import Health
+    from genrebench.benchmark.health.result import Health
 
 _SUSPECTS_SHOWN = 5
 

@@ -7,11 +7,11 @@ import typer
 
 from genrebench.cli.options import JsonOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.errors import GenrebenchError, InputError
-from genrebench.progress import printable, say
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.progress import printable, say
 
 if TYPE_CHECKING:
-    from genrebench.crawlstore import CrawlInfo
+    from genrebench.io.crawlstore import CrawlInfo
 
 
 def crawl(

@@ -7,7 +7,7 @@ import genrebench
 from genrebench.cli.options import JobsOption, JsonOption
 from genrebench.cli.output import print_json
 from genrebench.cli.run import print_run
-from genrebench.progress import say
+from genrebench.core.progress import say
 
 
 def demo(

@@ -6,10 +6,10 @@ import typer
 import genrebench
 from genrebench.cli.options import InputArgument, JobsOption, JsonOption, MethodOption, SeedOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 
 if TYPE_CHECKING:
-    from genrebench.evaluation.result import Evaluation
+    from genrebench.benchmark.evaluation.result import Evaluation
 
 
 def evaluate(
@@ -69,7 +69,7 @@ def _mapping(renames: list[str]) -> dict[str, str]:
 
 
 def _print_evaluation(result: "Evaluation") -> None:
-    from genrebench.evaluation.precision import percent_range
+    from genrebench.benchmark.evaluation.precision import percent_range
 
     print(f"{result.pages:,} pages from {result.sites:,} sites; {result.protocol.description}.\n")
     systems: list[tuple[object, ...]] = [

@@ -6,7 +6,7 @@ import typer
 from genrebench.cli.arguments import inputs_and_views
 from genrebench.cli.options import InputsArgument, JobsOption, JsonOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.progress import say
+from genrebench.core.progress import say
 
 
 def features(

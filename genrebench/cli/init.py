@@ -6,7 +6,7 @@ import typer
 import genrebench
 from genrebench.cli.options import JsonOption
 from genrebench.cli.output import print_json
-from genrebench.progress import say
+from genrebench.core.progress import say
 
 
 def init(

@@ -6,7 +6,7 @@ from dataclasses import asdict, is_dataclass
 from typing import Any
 from unicodedata import east_asian_width
 
-from genrebench.progress import printable
+from genrebench.core.progress import printable
 
 
 def print_json(result: Any) -> None:

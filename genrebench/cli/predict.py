@@ -9,7 +9,7 @@ import typer
 
 from genrebench.cli.options import InputsArgument, JobsOption, JsonOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.progress import say
+from genrebench.core.progress import say
 
 if TYPE_CHECKING:
     from genrebench.api.predict import Predictions

@@ -6,7 +6,7 @@ import typer
 import genrebench
 from genrebench.cli.options import JsonOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.progress import printable
+from genrebench.core.progress import printable
 
 
 def publish(

@@ -7,7 +7,7 @@ import genrebench
 from genrebench.cli.crawl import print_crawl
 from genrebench.cli.options import FolderOption, JobsOption, JsonOption, MethodOption, SeedOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.progress import printable, say
+from genrebench.core.progress import printable, say
 
 if TYPE_CHECKING:
     from genrebench.api.run import Run
@@ -34,7 +34,7 @@ def run(
 
 
 def print_run(result: "Run") -> None:
-    from genrebench.evaluation.precision import percent_range
+    from genrebench.benchmark.evaluation.precision import percent_range
 
     scores = result.evaluation.per_genre if result.evaluation else {}
     f1, crawl = {genre: score.f1 for genre, score in scores.items()}, result.crawl

@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
 from typing import Any
 
-from genrebench.page import UTF8_HTML
+from genrebench.core.page import UTF8_HTML
 
 
 @dataclass(frozen=True)

@@ -2,28 +2,18 @@
 
 import hashlib
 import heapq
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.errors import InputError, UnreadablePage
-from genrebench.mask import Mask
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.core.palette import Palette
+from genrebench.core.sites import site_of
 from genrebench.models.estimator import Examples
-from genrebench.models.methods import scorer_type
-from genrebench.page import Page
-from genrebench.palette import Palette
-from genrebench.progress import say, track
-from genrebench.sites import site_of
-from genrebench.text.document import Document, parse
-from genrebench.text.quality import defect_of
-from genrebench.workers import map_pages
-
-Encoder = Callable[[Document], Any]
 
 
 class EncodedPage(NamedTuple):
@@ -32,25 +22,6 @@ class EncodedPage(NamedTuple):
     language: str
     defect: str | None
     fingerprint: bytes
-
-
-def encode_pages(
-    pages: Iterable[Page], encode: Encoder, mask: Mask, jobs: int | None = None
-) -> list[EncodedPage]:
-    """Encode pages, in an order that does not depend on the input's."""
-    encoded, unreadable = [], Counter[str]()
-    for page, result in track(map_pages(partial(_encode, encode, mask), pages, jobs), "Reading pages"):
-        if isinstance(result, UnreadablePage):
-            unreadable[result.reason] += 1
-        else:
-            encoded.append(EncodedPage(replace(page, html=None, text=None), *result))
-    if unreadable:
-        say(
-            "Left out as unreadable: "
-            + ", ".join(f"{count:,} {why}" for why, count in unreadable.items())
-            + "."
-        )
-    return sorted(encoded, key=lambda item: (item.fingerprint, item.page.label or "", item.page.id))
 
 
 def examples_of(pages: list[EncodedPage], palette: Palette) -> Examples:
@@ -73,14 +44,6 @@ def sites_of(pages: list[EncodedPage]) -> NDArray[Any]:
     return np.array([site_of(replace(item.page, id=item.fingerprint.hex())) for item in pages], object)
 
 
-def encode_corpus(
-    pages: Iterable[Page], method: str, palette: Palette, mask: Mask, jobs: int | None = None
-) -> tuple[list[Page], Examples]:
-    """The labelled pages, without their content, and their examples in the same order."""
-    encoded = encode_pages(labelled(pages), scorer_type(method).encode, mask, jobs)
-    return [item.page for item in encoded], examples_of(encoded, palette)
-
-
 def labelled(pages: Iterable[Page]) -> Iterator[Page]:
     return (page for page in pages if page.label)
 
@@ -88,7 +51,7 @@ def labelled(pages: Iterable[Page]) -> Iterator[Page]:
 def sample_pages(pages: Iterable[Page], size: int, seed: int) -> list[Page]:
     """A seeded sample of a stream, whatever its order."""
     return heapq.nsmallest(
-        size, pages, key=lambda page: hashlib.sha256(b"%d" % seed + _fingerprint(page)).digest()
+        size, pages, key=lambda page: hashlib.sha256(b"%d" % seed + fingerprint_of(page)).digest()
     )
 
 
@@ -100,12 +63,6 @@ def digest_of(pages: list[EncodedPage]) -> str:
     return digest.hexdigest()[:16]
 
 
-def _encode(encode: Encoder, mask: Mask, page: Page) -> tuple[Any, str, str | None, bytes]:
-    document = parse(page)
-    masked = document.masked(mask)
-    return encode(masked), masked.language, defect_of(document), _fingerprint(page)
-
-
-def _fingerprint(page: Page) -> bytes:
+def fingerprint_of(page: Page) -> bytes:
     address_and_text = f"{page.url}\n{page.text or '' if not page.html else ''}".encode("utf-8", "replace")
     return hashlib.sha256(address_and_text + (page.html or b"")).digest()[:16]

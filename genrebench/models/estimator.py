@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.core.palette import Palette
+from genrebench.document.document import as_document
 from genrebench.models.folds import Fold
 from genrebench.models.scorer import Floats, Judgement, Scorer
-from genrebench.palette import Palette
-from genrebench.text.document import as_document
 
 OUTSIDE = -1  # the label of a page known to fit no genre; only the multi-view method takes such pages
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from genrebench.errors import InputError, suggest
+from genrebench.core.errors import InputError, suggest
 from genrebench.models.scorer import Scorer
 
 if TYPE_CHECKING:

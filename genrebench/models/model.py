@@ -14,13 +14,13 @@ from typing import Any
 import numpy as np
 
 from genrebench import __version__
-from genrebench.errors import InputError, suggest
-from genrebench.files import StrPath, replacing_file
-from genrebench.mask import Mask
+from genrebench.core.errors import InputError, suggest
+from genrebench.core.mask import Mask
+from genrebench.core.palette import Palette
+from genrebench.io.files import StrPath, replacing_file
 from genrebench.models.methods import scorer_type
 from genrebench.models.precision import PrecisionCurve
 from genrebench.models.scorer import Scorer
-from genrebench.palette import Palette
 
 FORMAT_VERSION = 1
 SHIPPED = ("modern", "ki04", "santini7")

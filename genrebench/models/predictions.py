@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from genrebench.errors import InputError
-from genrebench.files import StrPath
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.document.document import Document, parse
+from genrebench.document.language import UNKNOWN
+from genrebench.document.quality import defect_of
+from genrebench.io.files import StrPath
+from genrebench.io.tables import Row
 from genrebench.models.model import SHIPPED, Model, load_model
 from genrebench.models.scorer import Judgement
 from genrebench.models.thresholds import threshold_for_precision
-from genrebench.page import Page
-from genrebench.tables import Row
-from genrebench.text.document import Document, parse
-from genrebench.text.language import UNKNOWN
-from genrebench.text.quality import defect_of
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -9,8 +9,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.document.document import Document
 from genrebench.models.precision import PrecisionCurve
-from genrebench.text.document import Document
 
 Floats = NDArray[np.float64]
 Arrays = dict[str, NDArray[Any]]

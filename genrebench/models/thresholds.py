@@ -1,10 +1,10 @@
 """Pick the confidence threshold that reaches a wanted precision."""
 
-from genrebench.errors import InputError
-from genrebench.files import StrPath
+from genrebench.core.errors import InputError
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath
 from genrebench.models.model import Model
 from genrebench.models.precision import PrecisionCurve
-from genrebench.progress import say
 
 _ABOVE_ALL = 1.1
 
@@ -39,7 +39,7 @@ def threshold_for_precision(model: Model, precision: float, verdicts: StrPath | 
 
 
 def _curve_of_verdicts(model: Model, path: StrPath) -> PrecisionCurve | None:
-    from genrebench.readers.verdicts import read_verdicts, sampling_weights
+    from genrebench.io.readers.verdicts import read_verdicts, sampling_weights
 
     verdicts = [
         verdict

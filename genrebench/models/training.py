@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from genrebench.mask import NO_MASK, Mask
+from genrebench.core.mask import NO_MASK, Mask
+from genrebench.core.palette import Palette
+from genrebench.document.language import main_languages
 from genrebench.models.corpus import EncodedPage, digest_of, examples_of, sites_of
 from genrebench.models.estimator import OUTSIDE, Examples, GenreClassifier
 from genrebench.models.model import Model
-from genrebench.palette import Palette
-from genrebench.text.language import main_languages
 
 
 @dataclass(frozen=True)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from matplotlib.ticker import PercentFormatter
 
-from genrebench.evaluation.calibration import CalibrationBin, calibration_error
-from genrebench.evaluation.precision import percent_range
-from genrebench.evaluation.result import Evaluation
-from genrebench.evaluation.scores import Scores
+from genrebench.benchmark.evaluation.calibration import CalibrationBin, calibration_error
+from genrebench.benchmark.evaluation.precision import percent_range
+from genrebench.benchmark.evaluation.result import Evaluation
+from genrebench.benchmark.evaluation.scores import Scores
 from genrebench.models.precision import PrecisionCurve
 from genrebench.report.blocks import Block, Figure, Paragraph, Section, Stat, Table
 from genrebench.report.figures import COLOURS, FAINT, MUTED, bar_figure, confusion_figure, finish, new_figure

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from genrebench.benchmark.cleaning import REASONS
-from genrebench.crawlstore.info import CrawlInfo
-from genrebench.readers.benchmark_folder import SPLITS, BenchmarkInfo
+from genrebench.io.crawlstore.info import CrawlInfo
+from genrebench.io.readers.benchmark_folder import SPLITS, BenchmarkInfo
 from genrebench.report.blocks import Block, Figure, Section, Table
 from genrebench.report.figures import bar_figure, stacked_figure
 

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from genrebench.errors import UnreadablePage
-from genrebench.page import Page
-from genrebench.readers.predictions import Prediction
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.page import Page
+from genrebench.document.document import parse
+from genrebench.io.readers.predictions import Prediction
 from genrebench.report.blocks import Link, Table
-from genrebench.text.document import parse
 
 _PER_GENRE = 2
 _LONGEST_TITLE = 120

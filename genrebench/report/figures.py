@@ -15,7 +15,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
-from genrebench.progress import printable
+from genrebench.core.progress import printable
 from genrebench.report.blocks import Figure
 
 # Okabe and Ito's colours, which readers with any kind of colour blindness tell apart.

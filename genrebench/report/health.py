@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from genrebench.evaluation.health.result import Finding, Health
-from genrebench.evaluation.precision import percent_range
+from genrebench.benchmark.evaluation.precision import percent_range
+from genrebench.benchmark.health.result import Finding, Health
 from genrebench.report.blocks import Block, Link, Notice, Section, Table
 from genrebench.report.figures import bar_figure
 

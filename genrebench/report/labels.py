@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from genrebench.evaluation.palettes import Coverage, Overlap, PaletteComparison
-from genrebench.evaluation.precision import PaletteAudit
+from genrebench.benchmark.evaluation.palettes import Coverage, Overlap, PaletteComparison
+from genrebench.benchmark.evaluation.precision import PaletteAudit
 from genrebench.report.blocks import Block, Figure, Paragraph, Section, Table
 from genrebench.report.figures import bar_figure, matrix_figure, stacked_figure
 

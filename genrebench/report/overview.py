@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from genrebench.crawlstore.info import CrawlInfo
-from genrebench.evaluation.health.result import stored_health
-from genrebench.evaluation.palettes import PaletteComparison
-from genrebench.evaluation.precision import PaletteAudit
-from genrebench.evaluation.result import Evaluation
-from genrebench.readers.benchmark_folder import BenchmarkInfo, benchmark_info, read_benchmark
+from genrebench.benchmark.evaluation.palettes import PaletteComparison
+from genrebench.benchmark.evaluation.precision import PaletteAudit
+from genrebench.benchmark.evaluation.result import Evaluation
+from genrebench.benchmark.health.result import stored_health
+from genrebench.io.crawlstore.info import CrawlInfo
+from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, read_benchmark
 from genrebench.report.accuracy import accuracy_section, accuracy_stat
 from genrebench.report.blocks import Block, Notice, Section, Stat, Stats, Table
 from genrebench.report.collection import benchmark_section, crawl_section

@@ -10,8 +10,8 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from genrebench import __version__
-from genrebench.errors import InputError
-from genrebench.files import StrPath, replacing_file
+from genrebench.core.errors import InputError
+from genrebench.io.files import StrPath, replacing_file
 from genrebench.report.blocks import Block, Figure, Section, Table
 
 _SIGNATURE = b'<meta name="generator" content="genrebench'

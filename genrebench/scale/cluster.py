@@ -11,12 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from genrebench.errors import GenrebenchError, InputError
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.progress import say, track
+from genrebench.io.readers.rows import read_rows
+from genrebench.io.tables import Row, write_rows
 from genrebench.models.predictions import Predictor
-from genrebench.progress import say, track
-from genrebench.readers.rows import read_rows
 from genrebench.scale.shards import Shard, ShardResult, predict_shards
-from genrebench.tables import Row, write_rows
 
 _SHARDS_AHEAD = 4  # for each thread of the cluster
 _SECONDS_TO_CONNECT = 15

@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.io.readers.objects import as_page
+from genrebench.io.readers.rows import column_name
 from genrebench.models.predictions import Predictor
-from genrebench.readers.objects import as_page
-from genrebench.readers.rows import column_name
 from genrebench.scale.predicting import ADDED_FIELDS, Models, load_by_palette, predict_pages
 
 _READ = ("html", "text", "url", "content_type")

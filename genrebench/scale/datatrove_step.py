@@ -6,10 +6,10 @@ from itertools import tee
 from datatrove.data import Document
 from datatrove.pipeline.base import PipelineStep
 
+from genrebench.core.page import Page
+from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
+from genrebench.io.readers.table_pages import page_from_row
 from genrebench.models.predictions import Predictor
-from genrebench.page import Page
-from genrebench.readers.documents import SNIFFED_BYTES, looks_like_html
-from genrebench.readers.table_pages import page_from_row
 from genrebench.scale.predicting import ADDED_FIELDS, Models, list_models, load_by_palette, predict_pages
 
 

@@ -12,12 +12,12 @@ import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from genrebench import __version__
-from genrebench.errors import GenrebenchError, InputError
-from genrebench.files import StrPath, claim_folder
-from genrebench.progress import say
-from genrebench.readers.hub_dataset import hub_commit
-from genrebench.readers.source import Source
-from genrebench.readers.streams import file_system, is_remote
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath, claim_folder
+from genrebench.io.readers.hub_dataset import hub_commit
+from genrebench.io.readers.source import Source
+from genrebench.io.readers.streams import file_system, is_remote
 from genrebench.scale.shards import Shard, ShardResult
 from genrebench.scale.summary import COUNTED_COLUMNS, Tally
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from genrebench.files import StrPath
+from genrebench.core.progress import say, track
+from genrebench.io.files import StrPath
+from genrebench.io.readers.reading import Reading
+from genrebench.io.tables import Row, write_rows
 from genrebench.models.predictions import Predictor
-from genrebench.progress import say, track
-from genrebench.readers.reading import Reading
 from genrebench.scale.cluster import predict_on_cluster, rows_in
 from genrebench.scale.folder import open_shard_folder
 from genrebench.scale.shards import ShardResult, plan_shards, predict_shards
 from genrebench.scale.summary import Tally
-from genrebench.tables import Row, write_rows
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import TypeAlias, TypeVar
 
-from genrebench.errors import InputError, UnreadablePage
-from genrebench.files import StrPath
+from genrebench.core.errors import InputError, UnreadablePage
+from genrebench.core.page import Page
+from genrebench.core.progress import track
+from genrebench.io.files import StrPath
+from genrebench.io.tables import Row
 from genrebench.models.model import SHIPPED, Model, load_model
 from genrebench.models.predictions import Predictor
-from genrebench.page import Page
-from genrebench.progress import track
-from genrebench.tables import Row
-from genrebench.workers import map_pages
+from genrebench.scale.workers import map_pages
 
 T = TypeVar("T")
 

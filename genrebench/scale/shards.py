@@ -8,16 +8,16 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, islice
 from pathlib import Path
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.io.readers.locations import WEB
+from genrebench.io.readers.reading import Reading, pages_of
+from genrebench.io.readers.rows import open_parquet
+from genrebench.io.readers.source import Source
+from genrebench.io.readers.streams import is_remote
+from genrebench.io.tables import Row
 from genrebench.models.predictions import Predictor
-from genrebench.page import Page
-from genrebench.readers.locations import WEB
-from genrebench.readers.reading import Reading, pages_of
-from genrebench.readers.rows import open_parquet
-from genrebench.readers.source import Source
-from genrebench.readers.streams import is_remote
 from genrebench.scale.predicting import predict_pages
-from genrebench.tables import Row
 
 _DOCUMENTS_PER_SHARD = 500
 _MOST_SHARDS_PER_FILE = 256  # each reads the file's whole footer

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from genrebench.tables import Row
+from genrebench.io.tables import Row
 
 COUNTED_COLUMNS = ("palette", "model", "label", "reason")
 

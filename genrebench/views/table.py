@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from genrebench.errors import InputError, suggest
-from genrebench.views.columns import Columns, ViewDefinition
-from genrebench.views.counts import COUNT_NAMES, page_counts
-from genrebench.views.santini.profile import profile_of
-from genrebench.views.santini.sets import set_columns
+from genrebench.core.errors import InputError, suggest
+from genrebench.encoders.columns import Columns, ViewDefinition
+from genrebench.encoders.hashed.counts import COUNT_NAMES, page_counts
+from genrebench.encoders.santini.profile import profile_of
+from genrebench.encoders.santini.sets import set_columns
 
 VIEWS = {
     "set1": ViewDefinition(profile_of, partial(set_columns, "set1")),

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from genrebench.palette import Palette
-from genrebench.text.document import as_document
-from genrebench.views.columns import Training
+from genrebench.core.palette import Palette
+from genrebench.document.document import as_document
+from genrebench.encoders.columns import Training
 from genrebench.views.table import definition_of
 
 

@@ -2,7 +2,7 @@
 
 import random
 
-from genrebench.page import Page
+from genrebench.core.page import Page
 
 FILLER = "table window garden river letter morning road paper field door stone cloud bridge chair".split()
 CUES = {"recipe": ["simmer", "whisk"], "law": ["hereby", "plaintiff"], "sport": ["goalkeeper", "offside"]}

@@ -13,9 +13,9 @@ import genrebench
 from benchmarks.papers import texts_of
 from genrebench.analyses.core.measures import MEASURES, measure_text, window_ratios
 from genrebench.analyses.core.tree import PairTree, leaf_size
-from genrebench.page import Page
-from genrebench.tables import write_rows
-from genrebench.text.document import parse
+from genrebench.core.page import Page
+from genrebench.document.document import parse
+from genrebench.io.tables import write_rows
 from tests.analyses.made_up_texts import styled_pages
 
 

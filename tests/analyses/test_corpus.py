@@ -5,9 +5,9 @@ import pytest
 from genrebench.analyses.cache import CACHE_FILE
 from genrebench.analyses.corpus import Extractor, Source, load_corpus, load_test_corpus
 from genrebench.analyses.output import open_folder
-from genrebench.errors import InputError
-from genrebench.mask import NO_MASK, Mask
-from genrebench.page import Page
+from genrebench.core.errors import InputError
+from genrebench.core.mask import NO_MASK, Mask
+from genrebench.core.page import Page
 
 TEXT = Extractor("text", lambda document: document.text)
 

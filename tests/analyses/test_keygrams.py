@@ -15,10 +15,10 @@ from genrebench.analyses.keygrams.profiles import describe, herdan_ttr, syllable
 from genrebench.analyses.keygrams.ranking import log_likelihood, rank
 from genrebench.analyses.keygrams.sentences import sample, sentences_of
 from genrebench.analyses.keygrams.tagging import tagged_text
-from genrebench.errors import InputError, UnreadablePage
-from genrebench.page import Page
-from genrebench.tables import write_rows
-from genrebench.text.document import parse
+from genrebench.core.errors import InputError, UnreadablePage
+from genrebench.core.page import Page
+from genrebench.document.document import parse
+from genrebench.io.tables import write_rows
 from tests.analyses.made_up_texts import CUES, cued_pages
 
 

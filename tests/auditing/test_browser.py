@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from genrebench.readers.verdicts import read_verdicts
-from genrebench.tables import write_rows
+from genrebench.io.readers.verdicts import read_verdicts
+from genrebench.io.tables import write_rows
 
 expect = pytest.importorskip("playwright.sync_api").expect
 

@@ -9,10 +9,10 @@ import pytest
 from warcio.warcwriter import WARCWriter
 
 import genrebench
-from genrebench.errors import InputError
-from genrebench.readers.rows import read_rows
-from genrebench.readers.verdicts import read_verdicts
-from genrebench.tables import write_rows
+from genrebench.core.errors import InputError
+from genrebench.io.readers.rows import read_rows
+from genrebench.io.readers.verdicts import read_verdicts
+from genrebench.io.tables import write_rows
 
 
 @pytest.fixture

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from genrebench.auditing.result import summarise
-from genrebench.auditing.sample import survey
-from genrebench.evaluation.palettes import Coverage, compare_palettes
-from genrebench.evaluation.precision import audit_palette
-from genrebench.readers.predictions import Prediction
-from genrebench.readers.verdicts import Verdict, sampling_weights
+from genrebench.benchmark.evaluation.palettes import Coverage, compare_palettes
+from genrebench.benchmark.evaluation.precision import audit_palette
+from genrebench.io.readers.predictions import Prediction
+from genrebench.io.readers.verdicts import Verdict, sampling_weights
+from genrebench.labelling.result import summarise
+from genrebench.labelling.sample import survey
 
 
 def estimate(strata, pages=1000):

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from genrebench.errors import InputError
-from genrebench.readers.verdicts import Verdict, read_verdicts, write_verdicts
+from genrebench.core.errors import InputError
+from genrebench.io.readers.verdicts import Verdict, read_verdicts, write_verdicts
 
 STORED = Path(__file__).parents[1] / "stored" / "v1" / "verdicts.jsonl"
 

@@ -6,7 +6,7 @@ import os
 import subprocess
 import sys
 
-from genrebench.readers.benchmark_folder import read_config
+from genrebench.io.readers.benchmark_folder import read_config
 
 _WITHOUT_GENREBENCH = "import sys; sys.modules['genrebench'] = sys.modules['genrebench_crawler'] = None\n"
 

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from genrebench.page import UTF8_HTML, Page
+from genrebench.core.page import UTF8_HTML, Page
 
 GENRES = ("blog", "faq", "shop")
 

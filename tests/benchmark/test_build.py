@@ -10,12 +10,12 @@ import pytest
 from markdown_it import MarkdownIt
 
 import genrebench
+from genrebench.benchmark.health.result import stored_health
 from genrebench.benchmark.hierarchy import roll_up
-from genrebench.evaluation.health.result import stored_health
-from genrebench.page import Page
-from genrebench.palette import Genre, Palette
-from genrebench.readers.benchmark_folder import SPLITS, benchmark_info, read_benchmark
-from genrebench.tables import write_rows
+from genrebench.core.page import Page
+from genrebench.core.palette import Genre, Palette
+from genrebench.io.readers.benchmark_folder import SPLITS, benchmark_info, read_benchmark
+from genrebench.io.tables import write_rows
 from tests.benchmark.folders import assert_baseline_reruns, contents, load_everything, offline, rows
 from tests.benchmark.pages import collection, copy_of, page, words
 from tests.crawler.servers import LocalWeb, write_list, write_recipe

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import genrebench
-from genrebench.page import Page
+from genrebench.core.page import Page
 from tests.benchmark.folders import dropped, rows
 from tests.benchmark.pages import collection, copy_of, page, words
 

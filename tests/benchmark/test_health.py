@@ -4,9 +4,9 @@ import pytest
 
 import genrebench
 from benchmarks import planted_faults
-from genrebench.evaluation.health import check
-from genrebench.evaluation.health.result import stored_health
-from genrebench.readers.benchmark_folder import benchmark_info
+from genrebench.benchmark.health import check
+from genrebench.benchmark.health.result import stored_health
+from genrebench.io.readers.benchmark_folder import benchmark_info
 from tests.benchmark.pages import collection, copy_of, page, words
 
 CLEAN = collection(30)

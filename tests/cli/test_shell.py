@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from genrebench.readers.rows import read_rows
-from genrebench.tables import write_rows
+from genrebench.io.readers.rows import read_rows
+from genrebench.io.tables import write_rows
 from tests.benchmark.pages import collection
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from warcio import ArchiveIterator
 
-from genrebench.crawlstore import CrawlInfo, read_crawl
+from genrebench.io.crawlstore import CrawlInfo, read_crawl
 from genrebench_crawler.recipe import load_recipe
 from genrebench_crawler.running import run
 from tests.crawler.servers import write_list, write_recipe

@@ -13,7 +13,7 @@ import pytest
 import trustme
 from aiohttp import web as aiohttp_web
 
-from genrebench.limits import MAX_PAGE_BYTES, MAX_REDIRECTS
+from genrebench.core.limits import MAX_PAGE_BYTES, MAX_REDIRECTS
 from genrebench_crawler.net.guard import AddressGuard
 from genrebench_crawler.recipe import load_recipe
 from tests.crawler.crawls import crawl_urls, warc_urls

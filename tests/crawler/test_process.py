@@ -12,8 +12,8 @@ import psutil
 import pytest
 
 from benchmarks import crawl_kill
-from genrebench.crawlstore import read_crawl
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.io.crawlstore import read_crawl
 from genrebench_crawler.fetch import fetch
 from genrebench_crawler.net.guard import AddressGuard
 from genrebench_crawler.net.manners import Manners

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 from genrebench_crawler.genres import GenreTable, PaletteTable
 from genrebench_crawler.recipe import CrawlTable, load_recipe
 from genrebench_crawler.sources import KINDS

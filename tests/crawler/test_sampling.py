@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 
 import genrebench
-from genrebench.crawlstore import UNLABELLED
-from genrebench.crawlstore.database import DATABASE
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.io.crawlstore import UNLABELLED
+from genrebench.io.crawlstore.database import DATABASE
 from tests.crawler.crawls import crawl_sources, crawl_urls, warc_urls
 from tests.crawler.servers import Reply, in_turn, page, portal, redirect, write_list
 

@@ -7,7 +7,7 @@ import tarfile
 
 import pytest
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 from tests.crawler.crawls import crawl_sources, preview_of
 from tests.crawler.servers import Reply, page, portal, write_list
 

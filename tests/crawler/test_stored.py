@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from genrebench.crawlstore import UNLABELLED, crawl_info, read_crawl
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.io.crawlstore import UNLABELLED, crawl_info, read_crawl
 from tests.crawler.crawls import warc_urls
 
 STORED = Path(__file__).parents[1] / "stored" / "v1" / "crawl"

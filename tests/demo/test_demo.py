@@ -4,8 +4,8 @@ import os
 import pytest
 
 import genrebench
-from genrebench.errors import InputError
-from genrebench.files import claim_folder
+from genrebench.core.errors import InputError
+from genrebench.io.files import claim_folder
 from genrebench.miniweb.server import running_hosts
 from genrebench.miniweb.web import miniature_web
 

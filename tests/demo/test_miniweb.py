@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 import genrebench
-from genrebench.crawlstore import read_crawl
+from genrebench.io.crawlstore import read_crawl
 from genrebench.miniweb.web import GENRES, miniature_web
 from genrebench.miniweb.writer import write_site
 

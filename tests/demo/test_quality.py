@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks.rejections import CORPORA, measure
-from genrebench.page import Page
-from genrebench.text.document import as_document
-from genrebench.text.quality import defect_of
+from genrebench.core.page import Page
+from genrebench.document.document import as_document
+from genrebench.document.quality import defect_of
 
 MENU = "<nav>" + "".join(f"<a href='/{n}'>Department number {n}</a>" for n in range(300)) + "</nav>"
 PROSE = "<p>The kiln takes nine hours to reach its heat, and a whole day to cool again.</p>" * 20

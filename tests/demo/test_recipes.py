@@ -6,8 +6,8 @@ import pytest
 
 import genrebench
 from genrebench.api.init import bundled_recipes
-from genrebench.crawlstore import read_crawl
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
+from genrebench.io.crawlstore import read_crawl
 from genrebench.miniweb.server import running_hosts
 from genrebench_crawler.recipe import load_recipe
 from tests.demo.public_lists import PublicLists

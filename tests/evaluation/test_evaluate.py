@@ -7,11 +7,11 @@ import pytest
 from sklearn.metrics import f1_score
 
 import genrebench
-from genrebench.errors import InputError
-from genrebench.evaluation.calibration import calibration_bins, calibration_error
-from genrebench.evaluation.comparison import paired_test
-from genrebench.evaluation.scores import score
-from genrebench.tables import write_rows
+from genrebench.benchmark.evaluation.calibration import calibration_bins, calibration_error
+from genrebench.benchmark.evaluation.comparison import paired_test
+from genrebench.benchmark.evaluation.scores import score
+from genrebench.core.errors import InputError
+from genrebench.io.tables import write_rows
 from tests.invented import as_rows, invented_pages
 
 PAGES = invented_pages()

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from genrebench.errors import UnreadablePage
-from genrebench.limits import MAX_PAGE_BYTES, MAX_UNCLOSED_TAGS
-from genrebench.page import Page
-from genrebench.text.document import as_document, parse
-from genrebench.text.language import language_of, main_languages
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.limits import MAX_PAGE_BYTES, MAX_UNCLOSED_TAGS
+from genrebench.core.page import Page
+from genrebench.document.document import as_document, parse
+from genrebench.document.language import language_of, main_languages
 from tests.invented import invented_page
 
 
@@ -85,9 +85,9 @@ def test_languages():
 def test_interpreted_and_compiled_kernels_agree():
     code = """
 import json, sys
-from genrebench.kernels import expect_work
+from genrebench.core.kernels import expect_work
 from genrebench.models.predictions import Predictor
-from genrebench.page import Page
+from genrebench.core.page import Page
 page = Page("", sys.stdin.buffer.read(), url="https://example.org/a/1?b=2")
 interpreted = Predictor(explain=True).rows(page)
 assert not {"numba", "scipy", "sklearn", "pyarrow"} & set(sys.modules)
@@ -103,9 +103,9 @@ assert "numba" in sys.modules
 
 def test_code_is_compiled_where_no_cache_can_be_written():
     code = """
-from genrebench.kernels import expect_work
-from genrebench.text.keys import word_keys
-from genrebench.views.scanning import words_of
+from genrebench.core.kernels import expect_work
+from genrebench.document.keys import word_keys
+from genrebench.encoders.hashed.scanning import words_of
 expect_work()
 print(len(word_keys(["two", "words"])), len(words_of("and three more").keys))
 """

@@ -1,7 +1,7 @@
 import pytest
 
-from genrebench.errors import InputError
-from genrebench.files import claim_folder, refuse_overlap, replacing_file, replacing_folder
+from genrebench.core.errors import InputError
+from genrebench.io.files import claim_folder, refuse_overlap, replacing_file, replacing_folder
 
 
 def test_a_strangers_folder_is_refused(tmp_path):

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genrebench import kernels
-from genrebench.mask import Mask
+from genrebench.core import kernels
+from genrebench.core.mask import Mask
+from genrebench.core.page import UTF8_HTML, Page
+from genrebench.document.outline import ATTRIBUTES, TAGS
 from genrebench.models.model import load_model
 from genrebench.models.predictions import Predictor
-from genrebench.page import UTF8_HTML, Page
-from genrebench.text.outline import ATTRIBUTES, TAGS
 
 texts = st.text(max_size=8) | st.sampled_from(
     ["faq", " hot list ", "常见", "\xa0", "é" * 70, "e\u0301", "\0", '"@type":"', "<!--", "/t/12", "\n"]

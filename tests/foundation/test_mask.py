@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from genrebench.mask import Mask, spelling_variants
-from genrebench.page import page_from_html
-from genrebench.text.document import parse
-from genrebench.views.hashed import bags_of
+from genrebench.core.mask import Mask, spelling_variants
+from genrebench.core.page import page_from_html
+from genrebench.document.document import parse
+from genrebench.encoders.hashed.encoder import bags_of
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from genrebench.sites import platform_of, site_of_url
+from genrebench.core.sites import platform_of, site_of_url
 
 
 @pytest.mark.parametrize(
@@ -32,7 +32,7 @@ def test_platform():
 
 def test_users_can_add_platforms(tmp_path):
     (tmp_path / "mine.txt").write_text("\ufeffexample.com\r\n", "utf-8")
-    code = "from genrebench.sites import site_of_url; print(site_of_url('http://a.example.com/'))"
+    code = "from genrebench.core.sites import site_of_url; print(site_of_url('http://a.example.com/'))"
     environment = {**os.environ, "GENREBENCH_PLATFORMS": str(tmp_path / "mine.txt")}
     assert (
         subprocess.check_output([sys.executable, "-c", code], env=environment, text=True).strip()

@@ -5,9 +5,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import genrebench
-from genrebench.evaluation.health.result import stored_health
-from genrebench.hub.redaction import is_public_name, public_source, public_url
-from genrebench.readers.benchmark_folder import benchmark_info
+from genrebench.benchmark.health.result import stored_health
+from genrebench.benchmark.hub.redaction import is_public_name, public_source, public_url
+from genrebench.io.readers.benchmark_folder import benchmark_info
 from tests.benchmark.folders import assert_baseline_reruns
 from tests.benchmark.pages import collection, words
 from tests.hub.stand_in import TOKEN

@@ -1,6 +1,6 @@
 import pytest
 
-from genrebench.hub.readme import OwnersPart, compose, owners_part
+from genrebench.benchmark.hub.readme import OwnersPart, compose, owners_part
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

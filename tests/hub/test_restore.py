@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 import genrebench
-from genrebench.hub.staging import stage
+from genrebench.benchmark.hub.staging import stage
 from tests.benchmark.folders import load_everything, rows
 from tests.benchmark.pages import page
 from tests.crawler.servers import LocalWeb, Reply, redirect

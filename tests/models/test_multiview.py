@@ -9,12 +9,12 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import genrebench
+from genrebench.document.document import parse
+from genrebench.encoders.hashed.encoder import TEXT, bags_of
+from genrebench.encoders.hashed.view import HashedView
 from genrebench.models.folds import make_folds
 from genrebench.models.multiview import classifier, ridge
 from genrebench.models.multiview.similarity import PageSet
-from genrebench.text.document import parse
-from genrebench.views.hashed import TEXT, bags_of
-from genrebench.views.hashed_view import HashedView
 from tests.invented import invented_pages
 
 PAGES = invented_pages()

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import genrebench
-from genrebench.errors import InputError
-from genrebench.mask import Mask
+from genrebench.core.errors import InputError
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.io.tables import write_rows
 from genrebench.models.model import SHIPPED, SHIPPED_FOLDER, check_model_output
-from genrebench.page import Page
-from genrebench.tables import write_rows
 from tests.invented import as_rows, invented_page, invented_pages
 
 PAGES = invented_pages()

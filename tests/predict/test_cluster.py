@@ -37,7 +37,7 @@ def test_a_cluster_gives_the_local_rows(cli, client, model, inputs, tmp_path, mo
 def test_a_hang_and_a_crash_cost_a_row_each_and_a_killed_worker_none(client, model, inputs, tmp_path):
     class ShortLimit(distributed.WorkerPlugin):
         def setup(self, worker):
-            from genrebench import limits
+            from genrebench.core import limits
 
             limits.MAX_PAGE_SECONDS = 2
 

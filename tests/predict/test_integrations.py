@@ -38,7 +38,7 @@ def test_a_datatrove_pipeline_labels_html_and_text(model, tmp_path):
     from datatrove.pipeline.readers import JsonlReader
     from datatrove.pipeline.writers import JsonlWriter
 
-    from genrebench.readers.rows import read_rows
+    from genrebench.io.readers.rows import read_rows
     from genrebench.scale.datatrove_step import GenreLabeller
 
     pages = [

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import genrebench
 from genrebench import InputError, Page, predict
 from genrebench.api.predict import IncompletePredictions
+from genrebench.io.readers.rows import read_rows
 from genrebench.models.model import SHIPPED
-from genrebench.readers.rows import read_rows
 from tests.predict.pages import ODD_PAGES, PAGES
 from tests.readers.warcs import packed, response
 

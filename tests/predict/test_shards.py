@@ -6,7 +6,7 @@ from filelock import FileLock
 
 from genrebench import GenrebenchError, InputError, predict
 from genrebench.api.predict import IncompletePredictions
-from genrebench.readers.rows import read_rows
+from genrebench.io.readers.rows import read_rows
 from tests.predict.pages import PAGES
 
 

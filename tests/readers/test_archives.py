@@ -10,9 +10,9 @@ from warcio.archiveiterator import ArchiveIterator
 
 from genrebench import InputError, read
 from genrebench.api.inputs import open_inputs
-from genrebench.limits import MAX_PAGE_BYTES
-from genrebench.readers.archives import page_at
-from genrebench.readers.unpacking import DamagedFile
+from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.io.readers.archives import page_at
+from genrebench.io.readers.unpacking import DamagedFile
 from tests.readers.warcs import packed, record, response
 
 HTML = b"<html><title>Tea</title><p>" + b"A page about tea. " * 30 + b"</html>"

@@ -15,8 +15,8 @@ from bs4 import BeautifulSoup
 
 from genrebench import InputError, Page, read
 from genrebench.api.inputs import palette_and_mask, refuse_as_output
-from genrebench.limits import MAX_PAGE_BYTES
-from genrebench.text.document import parse
+from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.document.document import parse
 from tests.readers.warcs import packed, response
 
 HTML = "<html><title>Tea</title><p>Café</p></html>"

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pytest
 from backports import zstd
 
-from genrebench.errors import InputError
-from genrebench.readers.rows import read_rows
-from genrebench.readers.unpacking import DamagedFile
-from genrebench.tables import write_rows
+from genrebench.core.errors import InputError
+from genrebench.io.readers.rows import read_rows
+from genrebench.io.readers.unpacking import DamagedFile
+from genrebench.io.tables import write_rows
 
 CSV = 'id,label,text\n007,NA,"Café, “naïve” Müller"\n2,1,"two\nlines"\n'
 ROWS = [

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 from genrebench.report.blocks import Code, Link, Marked, Notice, Paragraph, Section, Stat, Stats, Table
 from genrebench.report.figures import bar_figure, confusion_figure, stacked_figure
 from genrebench.report.page import write_report

@@ -8,11 +8,11 @@ from filelock import FileLock
 
 import genrebench
 from genrebench.benchmark.splits import split_of
-from genrebench.errors import GenrebenchError, InputError
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.sites import site_of_url
+from genrebench.io.readers.rows import read_rows
+from genrebench.io.readers.verdicts import Verdict, write_verdicts
 from genrebench.models.model import SHIPPED
-from genrebench.readers.rows import read_rows
-from genrebench.readers.verdicts import Verdict, write_verdicts
-from genrebench.sites import site_of_url
 from tests.crawler.servers import LocalWeb, page, write_list, write_recipe
 
 HOSTILE = "<script>x=1</script> =1+1"

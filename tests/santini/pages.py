@@ -2,7 +2,7 @@
 
 import random
 
-from genrebench.page import Page
+from genrebench.core.page import Page
 
 _PARTS = {
     "blog": ("<p>I walked to the {0} yesterday and I thought about my {1}.</p>", "<p>Posted in my diary</p>"),

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from bs4 import BeautifulSoup, NavigableString
 from selectolax.lexbor import LexborHTMLParser
 
-from genrebench.text.outline import ATTRIBUTES, BLOCK_TAGS, MAX_VALUE_BYTES, OPAQUE_TAGS, TAGS
-from genrebench.views.santini.markup import HTML_TAGS, TAG_FACETS
+from genrebench.document.outline import ATTRIBUTES, BLOCK_TAGS, MAX_VALUE_BYTES, OPAQUE_TAGS, TAGS
+from genrebench.encoders.santini.markup import HTML_TAGS, TAG_FACETS
 
 
 class Reference:

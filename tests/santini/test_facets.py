@@ -1,9 +1,9 @@
 import pytest
 
-from genrebench.text.tagger import tag
-from genrebench.text.tokens import tokenize
-from genrebench.views.santini.facets import FACETS, linguistic_facets
-from genrebench.views.santini.patterns import Matcher
+from genrebench.document.tagger import tag
+from genrebench.document.tokens import tokenize
+from genrebench.encoders.santini.facets import FACETS, linguistic_facets
+from genrebench.encoders.santini.patterns import Matcher
 
 # A sentence with one instance of each facet that is counted by pattern.
 EXAMPLES = {

@@ -6,11 +6,11 @@ import pyarrow.parquet as pq
 import pytest
 
 import genrebench
-from genrebench.errors import GenrebenchError, InputError
-from genrebench.mask import Mask
-from genrebench.page import Page
-from genrebench.palette import Genre, Palette
-from genrebench.readers.benchmark_folder import benchmark_info, write_info
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
+from genrebench.core.palette import Genre, Palette
+from genrebench.io.readers.benchmark_folder import benchmark_info, write_info
 from genrebench.views.table import VIEWS
 from tests.santini.pages import make_pages
 

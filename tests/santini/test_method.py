@@ -6,13 +6,13 @@ import pytest
 from sklearn.model_selection import cross_val_score
 
 from benchmarks.santini import HER_ACCURACY, cross_validate, examples_of
+from genrebench.core.page import Page
+from genrebench.core.palette import Palette
+from genrebench.document.document import as_document
 from genrebench.models.estimator import Examples
 from genrebench.models.methods import new_classifier, scorer_type
 from genrebench.models.santini.pairwise import PairwiseSvm
 from genrebench.models.santini.scorer import SantiniScorer
-from genrebench.page import Page
-from genrebench.palette import Palette
-from genrebench.text.document import as_document
 from tests.santini.pages import make_pages
 
 PAGES, NEW_PAGES = make_pages(30), make_pages(3, seed=1)

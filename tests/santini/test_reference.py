@@ -7,10 +7,10 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from genrebench.page import Page, page_from_html
-from genrebench.text.document import parse
-from genrebench.text.outline import ATTRIBUTES, TAGS
-from genrebench.views.santini.markup import HTML_FACETS, HTML_TAGS, markup_rates
+from genrebench.core.page import Page, page_from_html
+from genrebench.document.document import parse
+from genrebench.document.outline import ATTRIBUTES, TAGS
+from genrebench.encoders.santini.markup import HTML_FACETS, HTML_TAGS, markup_rates
 from tests.santini.reference import Reference
 
 pytestmark = pytest.mark.filterwarnings("ignore::bs4.XMLParsedAsHTMLWarning")

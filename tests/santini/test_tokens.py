@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.tagger import accuracy
-from genrebench.page import Page
-from genrebench.text.document import as_document, parse
-from genrebench.text.keys import KeyIndex, word_keys
-from genrebench.text.tagger import POS_TAGS, WEIGHTS_FILE, tag
-from genrebench.text.tokens import Tokens, tokenize
+from genrebench.core.page import Page
+from genrebench.document.document import as_document, parse
+from genrebench.document.keys import KeyIndex, word_keys
+from genrebench.document.tagger import POS_TAGS, WEIGHTS_FILE, tag
+from genrebench.document.tokens import Tokens, tokenize
 
 
 def sentences(tokens):

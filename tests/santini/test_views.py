@@ -9,11 +9,11 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from genrebench.errors import InputError
-from genrebench.page import Page
-from genrebench.palette import Genre, Palette
-from genrebench.views.santini.sets import FeatureSet
-from genrebench.views.santini.vocabulary import fixed_vocabulary
+from genrebench.core.errors import InputError
+from genrebench.core.page import Page
+from genrebench.core.palette import Genre, Palette
+from genrebench.encoders.santini.sets import FeatureSet
+from genrebench.encoders.santini.vocabulary import fixed_vocabulary
 from genrebench.views.table import VIEWS
 from genrebench.views.transformer import View
 from tests.santini.pages import make_pages

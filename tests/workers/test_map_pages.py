@@ -7,10 +7,10 @@ from itertools import count, islice
 import psutil
 import pytest
 
-from genrebench import workers
-from genrebench.errors import GenrebenchError, InputError, UnreadablePage
-from genrebench.page import Page
-from genrebench.workers import map_pages
+from genrebench.core.errors import GenrebenchError, InputError, UnreadablePage
+from genrebench.core.page import Page
+from genrebench.scale import workers
+from genrebench.scale.workers import map_pages
 
 
 @pytest.fixture(params=["fork", "spawn"] if workers.CAN_FORK else ["spawn"])
@@ -123,7 +123,8 @@ def test_an_unguarded_script_runs_once_and_its_workers_use_one_thread(tmp_path, 
     script = tmp_path / "script.py"
     script.write_text(f"""
 import threadpoolctl
-from genrebench import Page, workers
+from genrebench import Page
+from genrebench.scale import workers
 workers.CAN_FORK = workers.process.CAN_FORK = {forks}
 print("started")
 def threads(page):
@@ -138,7 +139,7 @@ print({{n for _, n in workers.map_pages(threads, [Page("a", text="a")] * 50, 2)}
 def test_the_watchdog_for_windows_ends_a_stuck_process():
     code = """
 import signal
-from genrebench.workers.process import _new_watchdog
+from genrebench.scale.workers.process import _new_watchdog
 vars(signal).pop("setitimer", None)
 die_after = _new_watchdog()
 die_after(0.2)

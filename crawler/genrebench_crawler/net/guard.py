@@ -8,7 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
 from urllib.parse import urlsplit
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 
 _NAT64 = ip_network("64:ff9b::/96")
 

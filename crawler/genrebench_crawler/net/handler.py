@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from yarl import URL
 
-from genrebench.limits import MAX_PAGE_BYTES
+from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench_crawler.net.guard import BlockedAddress
 from genrebench_crawler.net.manners import Manners, Refused
 

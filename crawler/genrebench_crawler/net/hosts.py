@@ -4,7 +4,7 @@ import asyncio
 import time
 from dataclasses import dataclass, field
 
-from genrebench.crawlstore.store import Store
+from genrebench.io.crawlstore.store import Store
 from genrebench_crawler.net.manners import Manners, Refused
 
 # A visit may need several requests. Were all begun at once, none would end until the host's last turn.

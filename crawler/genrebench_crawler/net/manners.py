@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from genrebench import __version__
-from genrebench.limits import MAX_PAGE_SECONDS
+from genrebench.core.limits import MAX_PAGE_SECONDS
 from genrebench_crawler.net.guard import AddressGuard
 
 AGENT = "genrebench"

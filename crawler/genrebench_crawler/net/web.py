@@ -5,10 +5,10 @@ from string import punctuation
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
-from genrebench.crawlstore.records import Capture
-from genrebench.errors import UnreadablePage
-from genrebench.limits import MAX_REDIRECTS
-from genrebench.readers.http_body import decode_body
+from genrebench.core.errors import UnreadablePage
+from genrebench.core.limits import MAX_REDIRECTS
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.readers.http_body import decode_body
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.urls import absolute_url
 

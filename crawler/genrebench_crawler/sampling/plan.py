@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from genrebench.crawlstore import BY_RULE, UNLABELLED
-from genrebench.crawlstore.store import Store
+from genrebench.io.crawlstore import BY_RULE, UNLABELLED
+from genrebench.io.crawlstore.store import Store
 from genrebench_crawler.recipe import Recipe
 from genrebench_crawler.sampling.shards import Shard
 from genrebench_crawler.sources.base import Source

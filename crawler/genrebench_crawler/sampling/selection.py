@@ -5,8 +5,8 @@ from collections.abc import Iterator, Set
 from hashlib import sha256
 from typing import NamedTuple
 
-from genrebench.crawlstore import UNLABELLED
-from genrebench.crawlstore.store import KeptPage, Member, Store, Visit
+from genrebench.io.crawlstore import UNLABELLED
+from genrebench.io.crawlstore.store import KeptPage, Member, Store, Visit
 from genrebench_crawler.sampling.judging import Label, judge, strayed
 from genrebench_crawler.sampling.plan import Draw, Plan
 from genrebench_crawler.sampling.tally import Tally

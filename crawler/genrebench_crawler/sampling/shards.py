@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple, Self
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 from genrebench_crawler.urls import rank_of
 
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 
-from genrebench.crawlstore import UNLABELLED
-from genrebench.crawlstore.store import Member, Store
-from genrebench.sites import site_of_url
+from genrebench.core.sites import site_of_url
+from genrebench.io.crawlstore import UNLABELLED
+from genrebench.io.crawlstore.store import Member, Store
 from genrebench_crawler.sampling.judging import strayed
 from genrebench_crawler.sampling.plan import Draw, Plan
 from genrebench_crawler.sampling.selection import Selection, Want

@@ -4,7 +4,7 @@ import re
 from collections.abc import AsyncIterator
 from typing import Any, Literal
 
-from genrebench.crawlstore.store import Member
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Seconds, Text
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.sources.base import DatedSource, date_of

@@ -6,8 +6,8 @@ from functools import cached_property
 from pathlib import Path, PureWindowsPath
 from typing import Any, ClassVar, Literal
 
-from genrebench.crawlstore.records import Capture
-from genrebench.crawlstore.store import Member
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Name, Regex, Stamp, Table, Text
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.context import Context, File

@@ -11,9 +11,9 @@ from urllib.parse import quote, urlencode
 from warcio import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
-from genrebench.crawlstore.records import Capture
-from genrebench.crawlstore.store import Member
-from genrebench.limits import MAX_PAGE_BYTES
+from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Seconds, Text
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.web import Web

@@ -9,11 +9,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from genrebench.crawlstore.records import Capture
-from genrebench.errors import GenrebenchError
-from genrebench.files import replacing_file
-from genrebench.limits import MAX_LIST_BYTES, MAX_PAGE_BYTES
-from genrebench.readers.streams import open_bytes
+from genrebench.core.errors import GenrebenchError
+from genrebench.core.limits import MAX_LIST_BYTES, MAX_PAGE_BYTES
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.files import replacing_file
+from genrebench.io.readers.streams import open_bytes
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.web import Web
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator, Iterator
 from fnmatch import translate
 from pathlib import Path
 
-from genrebench.crawlstore.store import Member
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Texts
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.context import Context

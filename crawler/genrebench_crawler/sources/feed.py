@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from genrebench.crawlstore.store import Member
-from genrebench.readers.streams import open_bytes
+from genrebench.io.crawlstore.store import Member
+from genrebench.io.readers.streams import open_bytes
 from genrebench_crawler.sources.base import DatedSource
 from genrebench_crawler.sources.context import Context
 from genrebench_crawler.sources.xml_files import child_text, elements, local_name

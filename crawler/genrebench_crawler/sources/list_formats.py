@@ -8,10 +8,10 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-from genrebench.errors import InputError
-from genrebench.limits import MAX_SITEMAP_BYTES
-from genrebench.readers.rows import ROW_FORMATS, MissingColumn, column_name
-from genrebench.readers.streams import open_bytes, open_text
+from genrebench.core.errors import InputError
+from genrebench.core.limits import MAX_SITEMAP_BYTES
+from genrebench.io.readers.rows import ROW_FORMATS, MissingColumn, column_name
+from genrebench.io.readers.streams import open_bytes, open_text
 from genrebench_crawler.sources.xml_files import elements
 from genrebench_crawler.urls import starts_with_host
 

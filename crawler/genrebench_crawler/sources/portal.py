@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from selectolax.lexbor import LexborNode
 
-from genrebench.crawlstore.records import Capture
-from genrebench.crawlstore.store import Member
-from genrebench.sites import site_of_url
+from genrebench.core.sites import site_of_url
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Selector
 from genrebench_crawler.isolation import isolated
 from genrebench_crawler.markup import Markup, attribute

@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator
 from typing import Literal
 
-from genrebench.crawlstore.store import Member
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Text
 from genrebench_crawler.sources.context import Context
 from genrebench_crawler.sources.url_list import UrlList

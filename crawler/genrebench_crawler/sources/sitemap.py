@@ -4,10 +4,10 @@ import re
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
-from genrebench.crawlstore.store import Member
-from genrebench.errors import GenrebenchError
-from genrebench.limits import MAX_SITEMAP_BYTES
-from genrebench.readers.streams import decode_text, first_bytes, open_bytes
+from genrebench.core.errors import GenrebenchError
+from genrebench.core.limits import MAX_SITEMAP_BYTES
+from genrebench.io.crawlstore.store import Member
+from genrebench.io.readers.streams import decode_text, first_bytes, open_bytes
 from genrebench_crawler.fields import Count
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.sources.base import DatedSource

@@ -7,8 +7,8 @@ from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
 
-from genrebench.errors import InputError
-from genrebench.readers.streams import first_bytes, open_bytes
+from genrebench.core.errors import InputError
+from genrebench.io.readers.streams import first_bytes, open_bytes
 
 
 def is_tar(path: Path) -> bool:

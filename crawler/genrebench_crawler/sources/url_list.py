@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import quote, urlsplit
 
-from genrebench.crawlstore.store import Member
-from genrebench.errors import InputError
-from genrebench.readers.streams import decode_text, first_bytes, suffix_of
+from genrebench.core.errors import InputError
+from genrebench.io.crawlstore.store import Member
+from genrebench.io.readers.streams import decode_text, first_bytes, suffix_of
 from genrebench_crawler.fields import Regex, Regexes, Text
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.context import Context, File

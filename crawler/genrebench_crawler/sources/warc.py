@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import suppress
 from typing import Literal
 
-from genrebench.crawlstore.records import Capture
-from genrebench.crawlstore.store import Member
-from genrebench.errors import InputError
-from genrebench.readers.archives import read_responses
-from genrebench.readers.unpacking import DamagedFile
+from genrebench.core.errors import InputError
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.crawlstore.store import Member
+from genrebench.io.readers.archives import read_responses
+from genrebench.io.readers.unpacking import DamagedFile
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.base import DatedSource, date_of

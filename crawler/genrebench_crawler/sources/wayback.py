@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Literal
 from urllib.parse import quote, urlencode
 
-from genrebench.crawlstore.records import Capture
-from genrebench.crawlstore.store import Member
+from genrebench.io.crawlstore.records import Capture
+from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Seconds, Text
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.archive import Archive

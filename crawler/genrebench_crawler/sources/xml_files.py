@@ -5,7 +5,7 @@ from io import BufferedReader
 
 from lxml import etree
 
-from genrebench.errors import InputError
+from genrebench.core.errors import InputError
 
 _LONGEST_ENTRY = 8 * 2**20
 _MOST_LINKS = 10

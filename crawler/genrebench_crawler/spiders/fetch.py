@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import AsyncIterator
 from functools import partial
 
-from genrebench.page import Page
+from genrebench.core.page import Page
 from genrebench_crawler.isolation import faults_as_refusals
 from genrebench_crawler.net.hosts import VISITS_PER_HOST
 from genrebench_crawler.net.manners import Refused

@@ -6,9 +6,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from genrebench.crawlstore import CrawlInfo
-from genrebench.crawlstore.store import open_store
-from genrebench.files import StrPath
+from genrebench.io.crawlstore import CrawlInfo
+from genrebench.io.crawlstore.store import open_store
+from genrebench.io.files import StrPath
 from genrebench_crawler.crawling import Crawl
 from genrebench_crawler.previews import Preview, preview
 from genrebench_crawler.recipe import Recipe, load_recipe

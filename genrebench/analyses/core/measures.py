@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from genrebench.analyses import chinese
 from genrebench.analyses.corpus import Extractor
-from genrebench.errors import UnreadablePage
-from genrebench.text.document import Document
-from genrebench.text.language import UNKNOWN
-from genrebench.text.tagger import POS
+from genrebench.core.errors import UnreadablePage
+from genrebench.document.document import Document
+from genrebench.document.language import UNKNOWN
+from genrebench.document.tagger import POS
 
 # By the paper's abbreviations.
 MEASURES = {

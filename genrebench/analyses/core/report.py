@@ -11,10 +11,10 @@ from genrebench.analyses.core.result import CoreResult
 from genrebench.analyses.core.study import Study
 from genrebench.analyses.core.texts import MeasuredTexts
 from genrebench.analyses.output import AnalysisFolder, corpus_blocks, table_of
+from genrebench.io.tables import Row
 from genrebench.report.accuracy import accuracy_stat
 from genrebench.report.blocks import Block, Link, Notice, Paragraph, Section, Stat, Stats, Table
 from genrebench.report.figures import confusion_figure
-from genrebench.tables import Row
 
 _OUTLIERS_SHOWN = 15
 _METHOD = (

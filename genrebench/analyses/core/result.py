@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from genrebench.evaluation.scores import Scores
+from genrebench.benchmark.evaluation.scores import Scores
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from genrebench.analyses.core.result import CoreResult, PairScore, SampleScore, 
 from genrebench.analyses.core.texts import MeasuredTexts, Pair
 from genrebench.analyses.core.tree import Condition, PairTree, Points
 from genrebench.analyses.corpus import FEWEST_GROUPS
-from genrebench.evaluation.scores import score
+from genrebench.benchmark.evaluation.scores import score
+from genrebench.core.progress import track
 from genrebench.models.folds import Fold, make_folds
-from genrebench.progress import track
 
 PAPER_PAIRS = (("NR", "PR"), ("AWL", "TTR"))
 

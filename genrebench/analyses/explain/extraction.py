@@ -10,12 +10,12 @@ from genrebench.analyses.corpus import Corpus, Extractor
 from genrebench.analyses.explain.annotation.parser import MODEL, parse_english
 from genrebench.analyses.explain.features import COLUMNS, measure
 from genrebench.analyses.explain.trials import Texts, with_rates
-from genrebench.errors import InputError, UnreadablePage
-from genrebench.limits import MAX_EXPLAINED_CHARS, MAX_EXPLAINED_SECONDS
-from genrebench.progress import say
-from genrebench.tables import Row
-from genrebench.text.document import Document
-from genrebench.text.language import UNKNOWN
+from genrebench.core.errors import InputError, UnreadablePage
+from genrebench.core.limits import MAX_EXPLAINED_CHARS, MAX_EXPLAINED_SECONDS
+from genrebench.core.progress import say
+from genrebench.document.document import Document
+from genrebench.document.language import UNKNOWN
+from genrebench.io.tables import Row
 
 _RULES_VERSION = 1  # part of the cache's key: raise it when a feature would change
 

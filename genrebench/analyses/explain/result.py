@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from genrebench.evaluation.scores import Scores
+from genrebench.benchmark.evaluation.scores import Scores
 
 
 @dataclass(frozen=True)

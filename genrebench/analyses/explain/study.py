@@ -20,8 +20,8 @@ from genrebench.analyses.explain.rankings import METHODS
 from genrebench.analyses.explain.selection import Choice, choose, count_votes, new_explainer
 from genrebench.analyses.explain.trials import LENGTH, RATES, Indices, Search, Split, Texts
 from genrebench.analyses.explain.tuning import Candidate, answer, screen, shortlist, tune
+from genrebench.core.progress import track
 from genrebench.models.folds import make_folds
-from genrebench.progress import track
 
 FOLDS = 5
 MODELS = ("All features", "Selected features", "Counts per 1,000 words", "Length alone", "Largest genre")

@@ -12,7 +12,7 @@ from genrebench.analyses.explain.classifiers import CLASSIFIERS
 from genrebench.analyses.explain.selection import count_votes, genre_weights
 from genrebench.analyses.explain.study import LENGTH_ALONE, MAIN, MODELS, SELECTED, Study
 from genrebench.analyses.explain.trials import LENGTH, NO_ANSWER, RATES, Indices, Matrix
-from genrebench.evaluation.scores import Scores, score
+from genrebench.benchmark.evaluation.scores import Scores, score
 
 
 def summarise(study: Study, genres: list[str]) -> result.Explanation:

@@ -7,7 +7,7 @@ from genrebench.analyses.corpus import Corpus
 from genrebench.analyses.explain.catalogue import FEATURES, types_of
 from genrebench.analyses.explain.extraction import feature_rows
 from genrebench.analyses.explain.result import Explanation
-from genrebench.tables import Row
+from genrebench.io.tables import Row
 
 _RESULT_TABLES = ("models", "classifiers", "tuned", "groups", "curves", "selected", "weights")
 

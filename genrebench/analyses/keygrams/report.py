@@ -11,11 +11,11 @@ from genrebench.analyses.keygrams.ranking import FEWEST_GROUPS, FEWEST_USES
 from genrebench.analyses.keygrams.result import NETWORK, KeygramsResult, name_of
 from genrebench.analyses.keygrams.study import Findings
 from genrebench.analyses.output import AnalysisFolder, corpus_blocks
-from genrebench.evaluation.comparison import Difference
+from genrebench.benchmark.evaluation.comparison import Difference
+from genrebench.io.tables import Row
 from genrebench.report.accuracy import accuracy_stat
 from genrebench.report.blocks import Block, Marked, Notice, Paragraph, Section, Stat, Stats, Table
 from genrebench.report.figures import bar_figure, confusion_figure
-from genrebench.tables import Row
 
 _AT_A_GLANCE, _WITH_EXAMPLES = 12, 30
 _KEY_NGRAMS = (

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from genrebench.evaluation.comparison import Difference
-from genrebench.evaluation.scores import Scores
+from genrebench.benchmark.evaluation.comparison import Difference
+from genrebench.benchmark.evaluation.scores import Scores
 
 NETWORK = "attentive network"
 

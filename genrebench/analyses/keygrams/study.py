@@ -12,9 +12,9 @@ from genrebench.analyses.keygrams.profiles import Entry, Profile, describe, herd
 from genrebench.analyses.keygrams.ranking import Ranking
 from genrebench.analyses.keygrams.result import NETWORK, KeygramsResult, name_of
 from genrebench.analyses.keygrams.sentences import Numbers, Sentences, sample, sentences_of
-from genrebench.evaluation.comparison import paired_test
-from genrebench.evaluation.scores import score
-from genrebench.progress import say, track
+from genrebench.benchmark.evaluation.comparison import paired_test
+from genrebench.benchmark.evaluation.scores import score
+from genrebench.core.progress import say, track
 
 _IN_RESULT = 20
 

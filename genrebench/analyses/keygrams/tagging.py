@@ -4,10 +4,10 @@ from typing import Any
 
 from genrebench.analyses import chinese
 from genrebench.analyses.corpus import Extractor
-from genrebench.errors import UnreadablePage
-from genrebench.text.document import Document
-from genrebench.text.language import UNKNOWN
-from genrebench.text.tagger import POS_TAGS
+from genrebench.core.errors import UnreadablePage
+from genrebench.document.document import Document
+from genrebench.document.language import UNKNOWN
+from genrebench.document.tagger import POS_TAGS
 
 PUNCTUATION, UNTAGGED = "punctuation", "not tagged"
 LONGEST_SENTENCE = 128  # tokens, as in the paper; a longer one is cut into several

@@ -13,9 +13,9 @@ from genrebench.analyses.keygrams.network import BATCH_SIZE, STEPS_PER_ROUND, Ne
 from genrebench.analyses.keygrams.ranking import Ranking, rank
 from genrebench.analyses.keygrams.result import NETWORK, Deletion
 from genrebench.analyses.keygrams.sentences import Numbers, Sentences
-from genrebench.evaluation.comparison import Difference, paired_test
+from genrebench.benchmark.evaluation.comparison import Difference, paired_test
+from genrebench.core.progress import track
 from genrebench.models.folds import make_folds
-from genrebench.progress import track
 
 FOLDS = 5  # the paper trains on 80% of the sentences
 COMPARED_SIZES = ((1,), (2,), (3,), (4,), (5,), (6,), (1, 2), (1, 2, 3), (1, 2, 3, 4, 5, 6))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from genrebench.encoders.hashed.encoder import Bags
 from genrebench.models.estimator import Examples, GenreClassifier
 from genrebench.models.folds import Fold
 from genrebench.models.multiview.calibration import (
@@ -17,7 +18,6 @@ from genrebench.models.multiview.ridge import MAX_EXACT_PAGES, Lesson
 from genrebench.models.multiview.scorer import MultiViewScorer
 from genrebench.models.multiview.similarity import PageSet
 from genrebench.models.multiview.training import Training
-from genrebench.views.hashed import Bags
 
 _MAX_UNLABELLED = 2500
 # A page of no genre would be taught as one, so the stranger the pool, the less of it is used.

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
+from genrebench.core.progress import track
 from genrebench.models.folds import make_folds
 from genrebench.models.multiview.calibration import USUAL_VIEW_WEIGHTS
 from genrebench.models.multiview.ridge import Lesson, Rows, balancing_weights, quick_scores
 from genrebench.models.multiview.similarity import PageSet
 from genrebench.models.scorer import Floats
-from genrebench.progress import track
 
 _ROUNDS = 5
 _GUARD_FOLDS = 4

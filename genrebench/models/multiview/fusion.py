@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.kernels import kernel
+from genrebench.core.kernels import kernel
+from genrebench.encoders.hashed.encoder import ADDRESS, MARKUP, VIEWS, Bags
 from genrebench.models.scorer import Floats
-from genrebench.views.hashed import ADDRESS, MARKUP, VIEWS, Bags
 
 ABSENT = -50.0  # the bias of a class with no training page
 

@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve, lapack
 
+from genrebench.encoders.hashed.encoder import SLOTS
 from genrebench.models.multiview.similarity import PageSet
-from genrebench.views.hashed import SLOTS
 
 Matrix = NDArray[np.float32]
 Rows = NDArray[np.intp]

@@ -8,11 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.kernels import kernel
-from genrebench.models.multiview.fusion import SITUATIONS, Fusion, Opinion, situation_of
-from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer
-from genrebench.text.document import Document
-from genrebench.views.hashed import (
+from genrebench.core.kernels import kernel
+from genrebench.document.document import Document
+from genrebench.encoders.hashed.encoder import (
     CHANNEL_VIEWS,
     COUNT_VALUES,
     FIRST_SLOTS,
@@ -22,6 +20,8 @@ from genrebench.views.hashed import (
     bags_of,
     describe_slots,
 )
+from genrebench.models.multiview.fusion import SITUATIONS, Fusion, Opinion, situation_of
+from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer
 
 _CUES_WEIGHED, _CUES_SHOWN = 15, 4
 _ROOTS = np.arange(256).astype(np.int8).astype(float)

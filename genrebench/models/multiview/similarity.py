@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from genrebench.views.hashed import Bags
-from genrebench.views.hashed_view import view_matrix
+from genrebench.encoders.hashed.encoder import Bags
+from genrebench.encoders.hashed.view import view_matrix
 
 _DENSE_SHARE = 0.025  # a slot that more pages use is multiplied faster by BLAS than sparsely
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.encoders.hashed.encoder import CHANNEL_VIEWS, FIRST_SLOTS, SLOTS, VIEWS
 from genrebench.models.estimator import OUTSIDE, Examples
 from genrebench.models.folds import make_folds
 from genrebench.models.multiview.calibration import (
@@ -17,7 +18,6 @@ from genrebench.models.multiview.scorer import MultiViewScorer, to_roots
 from genrebench.models.multiview.similarity import PageSet
 from genrebench.models.precision import PrecisionCurve
 from genrebench.models.scorer import Floats
-from genrebench.views.hashed import CHANNEL_VIEWS, FIRST_SLOTS, SLOTS, VIEWS
 
 _LEAST_SITES = 3
 _FUSION_FOLDS = 5

@@ -10,14 +10,14 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from genrebench.encoders.santini.sets import SETS, FeatureSet
+from genrebench.encoders.santini.vocabulary import learn_vocabulary
 from genrebench.models.estimator import Examples, GenreClassifier
 from genrebench.models.folds import make_folds
 from genrebench.models.precision import PrecisionCurve
 from genrebench.models.santini.pairwise import PairwiseSvm, centred, logistic, values_of
 from genrebench.models.santini.scorer import SantiniScorer, sure_votes, sureness
 from genrebench.models.scorer import Floats
-from genrebench.views.santini.sets import SETS, FeatureSet
-from genrebench.views.santini.vocabulary import learn_vocabulary
 
 _CALIBRATION_FOLDS = 3
 _NEWTON_STEPS = 50

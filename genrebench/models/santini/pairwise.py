@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.encoders.santini.profile import Profile
+from genrebench.encoders.santini.sets import MARKUP_FAMILIES, FeatureSet
 from genrebench.models.scorer import Floats
-from genrebench.views.santini.profile import Profile
-from genrebench.views.santini.sets import MARKUP_FAMILIES, FeatureSet
 
 _SUREST = 1e-7  # keeps the coupling's equations solvable
 

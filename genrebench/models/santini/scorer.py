@@ -8,12 +8,12 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.document.document import Document
+from genrebench.encoders.santini.profile import Profile, profile_of
+from genrebench.encoders.santini.sets import SETS, FeatureSet
+from genrebench.encoders.santini.vocabulary import Vocabulary
 from genrebench.models.santini.pairwise import PairwiseSvm, centred, logistic, values_of
 from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer
-from genrebench.text.document import Document
-from genrebench.views.santini.profile import Profile, profile_of
-from genrebench.views.santini.sets import SETS, FeatureSet
-from genrebench.views.santini.vocabulary import Vocabulary
 
 SURE = 0.9
 NO_AGREEMENT = "no_agreement"

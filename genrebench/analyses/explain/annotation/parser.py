@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from genrebench.errors import GenrebenchError
+from genrebench.core.errors import GenrebenchError
 
 if TYPE_CHECKING:
     from spacy.language import Language

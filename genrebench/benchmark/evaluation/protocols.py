@@ -1,0 +1,78 @@
+"""The ways to divide labelled pages into training and test rows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from genrebench.core.errors import InputError, suggest
+from genrebench.core.progress import say
+from genrebench.models.corpus import EncodedPage
+from genrebench.models.estimator import Examples
+from genrebench.models.folds import Fold, make_folds
+
+SPLITS = ("site", "random", "benchmark")
+
+
+def cross_validation(examples: Examples, by_site: bool, folds: int, seeds: range) -> list[Fold]:
+    if by_site:
+        _check_sites(examples)
+    sites = examples.sites if by_site else None
+    return [fold for seed in seeds for fold in make_folds(examples.labels, sites, folds, seed)]
+
+
+def held_out(is_test: list[bool]) -> list[Fold]:
+    return [(np.flatnonzero(np.logical_not(is_test)), np.flatnonzero(is_test))]
+
+
+def own_test_split(pages: list[EncodedPage]) -> list[Fold]:
+    is_test = [item.page.split == "test" for item in pages]
+    if all(is_test) or not any(is_test):
+        raise InputError(
+            "The input lacks a train or a test split; give a benchmark folder, or use --split site."
+        )
+    return held_out(is_test)
+
+
+def relabel(pages: list[EncodedPage], mapping: Mapping[str, str]) -> list[EncodedPage]:
+    """Rename genres. One that is mapped to nothing is left out."""
+    renamed = ((item, mapping.get(item.page.label or "", item.page.label)) for item in pages)
+    return [item._replace(page=replace(item.page, label=label)) for item, label in renamed if label]
+
+
+def check_mapping(pages: list[EncodedPage], mapping: Mapping[str, str]) -> None:
+    genres = {item.page.label or "" for item in pages}
+    for genre in mapping:
+        if genre not in genres:
+            raise InputError(f"--map names '{genre}', which labels no page; {suggest(genre, genres)}")
+
+
+def testable(train: list[EncodedPage], test: list[EncodedPage]) -> list[EncodedPage]:
+    """The pages of another corpus whose genres are trained on, and that are not training pages."""
+    trained, seen = {item.page.label for item in train}, {item.fingerprint for item in train}
+    known = [item for item in test if item.page.label in trained]
+    if not known:
+        raise InputError(
+            "The two corpora share no genre; pair their names with --map, as in --map eshop=shop."
+        )
+    if unknown := sorted({str(item.page.label) for item in test} - trained):
+        say(f"Left out {len(test) - len(known):,} test pages of {', '.join(unknown)}; --map pairs genres.")
+    fresh = [item for item in known if item.fingerprint not in seen]
+    if not fresh:
+        raise InputError("Every test page is also a training page; give --test another corpus.")
+    if len(fresh) < len(known):
+        say(f"Left out {len(known) - len(fresh):,} test pages that are also training pages.")
+    return fresh
+
+
+def _check_sites(examples: Examples) -> None:
+    genres = examples.palette.names
+    lonely = [
+        name for place, name in enumerate(genres) if len(set(examples.sites[examples.labels == place])) < 2
+    ]
+    if len(lonely) == len(genres):
+        raise InputError(
+            "Each genre comes from one site, so no site can be held out; add sites, or use --split random."
+        )
+    if lonely:
+        say(f"One site holds all pages of {', '.join(lonely)}, which therefore score zero; add sites.")

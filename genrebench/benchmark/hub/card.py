@@ -1,0 +1,129 @@
+"""The dataset card: metadata for `load_dataset` and the Hub, and a description for people."""
+
+import html
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import pyarrow.parquet as pq
+from jinja2 import Environment, StrictUndefined
+
+from genrebench.benchmark.cleaning import REASONS
+from genrebench.benchmark.health.result import stored_health
+from genrebench.benchmark.hub.readme import OwnersPart, compose, owners_part
+from genrebench.benchmark.hub.redaction import public_text
+from genrebench.benchmark.splits import SHARES
+from genrebench.benchmark.storage import LABEL, columns_of
+from genrebench.document.language import UNKNOWN
+from genrebench.io.readers.benchmark_folder import (
+    DATA_FOLDER,
+    PAGES_CONFIG,
+    SPLITS,
+    BenchmarkInfo,
+    benchmark_info,
+    configs_of,
+    shards_of,
+)
+
+CARD_FILE = "README.md"
+
+_SIZES = ((10**3, "n<1K"), (10**4, "1K<n<10K"), (10**5, "10K<n<100K"), (10**6, "100K<n<1M"))
+_MARKDOWN = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])")
+
+
+def owners_part_in(folder: Path) -> OwnersPart:
+    path = folder / CARD_FILE
+    return owners_part(path.read_bytes(), str(path)) if path.is_file() else OwnersPart()
+
+
+def write_card(folder: Path, owners: OwnersPart, repo_id: str = "") -> None:
+    """Describe the benchmark in this folder. Without a `repo_id`, its examples read the folder."""
+    info = benchmark_info(folder)
+    environment = Environment(finalize=_as_text, undefined=StrictUndefined, trim_blocks=True)
+    environment.filters["public"] = public_text  # people pass a card on by other ways than `publish` too
+    template = environment.from_string(files(__package__).joinpath("card.md.jinja").read_text("utf-8"))
+    body = template.render(
+        info=info,
+        health=stored_health(info),
+        repo_id=_Verbatim(repo_id),
+        dataset=_Verbatim(f'"{repo_id}"' if repo_id else "os.getcwd()"),  # load_dataset fails on "."
+        configs={config: len(columns_of(folder, config)) - 2 for config in configs_of(folder)[1:]},
+        shares=SHARES,
+        reasons=REASONS,
+    )
+    card = compose(_metadata(folder, info, owners.metadata), body, owners)
+    (folder / CARD_FILE).write_text(card, "utf-8", "replace", newline="\n")
+
+
+class _Verbatim(str):
+    """Text of our own, for a code block."""
+
+
+def _as_text(value: object) -> str:
+    """Whatever a name holds, it shows as typed: never as HTML, a link or another table cell."""
+    if isinstance(value, _Verbatim):
+        return value
+    text = " ".join(("" if value is None else str(value)).split())
+    return html.escape(_MARKDOWN.sub(r"\\\g<0>", text), quote=False)
+
+
+def _metadata(folder: Path, info: BenchmarkInfo, owners: dict[str, Any]) -> dict[str, Any]:
+    configs = configs_of(folder)
+    defaults = {
+        "pretty_name": re.sub(r"[<>]", "", info.palette.name),
+        "task_categories": ["text-classification"],
+        "tags": ["genre", "web", "genrebench"],
+    }
+    languages = [
+        code for code, pages in info.languages.items() if code != UNKNOWN and pages * 100 >= info.size
+    ]
+    foreign = [config for config in owners.get("configs") or () if not _is_ours(config)]
+    return {
+        **defaults,
+        **owners,
+        "language": languages,
+        "size_categories": [next((name for limit, name in _SIZES if info.size < limit), "1M<n<10M")],
+        "configs": [*(_config(folder, config) for config in configs), *foreign],
+        "dataset_info": [_dataset_info(folder, config, info) for config in configs],
+    }
+
+
+def _pattern(config: object, split: str) -> str:
+    return f"{DATA_FOLDER}/{config}/{split}-*.parquet"
+
+
+def _is_ours(config: Any) -> bool:
+    name = config.get("config_name") if isinstance(config, dict) else PAGES_CONFIG
+    return name == PAGES_CONFIG or any(_pattern(name, split) in str(config) for split in SPLITS)
+
+
+def _config(folder: Path, config: str) -> dict[str, Any]:
+    splits = [split for split in SPLITS if shards_of(folder, config, split)]
+    return {"config_name": config, "data_files": [{"split": s, "path": _pattern(config, s)} for s in splits]}
+
+
+def _dataset_info(folder: Path, config: str, info: BenchmarkInfo) -> dict[str, Any]:
+    shards = {split: found for split in SPLITS if (found := shards_of(folder, config, split))}
+    splits = [{"name": split, **_sizes(paths)} for split, paths in shards.items()]
+    label = {LABEL: {"names": {str(code): name for code, name in enumerate(info.palette.names)}}}
+    features = [
+        {"name": n, "dtype": label if t == LABEL else t} for n, t in columns_of(folder, config).items()
+    ]
+    return {
+        "config_name": config,
+        # A feature set's hundreds of columns would bury the card, and its files describe them too.
+        **({"features": features} if config == PAGES_CONFIG else {}),
+        "splits": splits,
+        "download_size": sum(path.stat().st_size for paths in shards.values() for path in paths),
+        "dataset_size": sum(split["num_bytes"] for split in splits),
+    }
+
+
+def _sizes(shards: list[Path]) -> dict[str, int]:
+    footers = [pq.read_metadata(shard) for shard in shards]
+    groups = [footer.row_group(number) for footer in footers for number in range(footer.num_row_groups)]
+    return {
+        "num_bytes": sum(g.total_byte_size for g in groups),
+        "num_examples": sum(g.num_rows for g in groups),
+    }

@@ -1,7 +1,0 @@
-"""A crawl folder: WARC files of the kept pages, and one SQLite database for everything else."""
-
-from genrebench.crawlstore.database import is_crawl
-from genrebench.crawlstore.info import BY_RULE, UNLABELLED, CrawlInfo, SourceInfo
-from genrebench.crawlstore.reading import crawl_info, read_crawl
-
-__all__ = ["BY_RULE", "UNLABELLED", "CrawlInfo", "SourceInfo", "crawl_info", "is_crawl", "read_crawl"]

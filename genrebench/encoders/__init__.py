@@ -1,0 +1,1 @@
+"""From documents to features. Each encoder has a name and a version."""

@@ -1,0 +1,1 @@
+"""The hashed cues of the default scorer."""

@@ -1,0 +1,130 @@
+"""The benchmark folder: `benchmark.json`, and Parquet files under `data/CONFIG/`."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from genrebench.core.errors import InputError
+from genrebench.core.mask import Mask
+from genrebench.core.page import UTF8_HTML, Page
+from genrebench.core.palette import Palette
+from genrebench.io.files import StrPath
+from genrebench.io.tables import Row
+
+FORMAT_VERSION = 1
+INFO_FILE = "benchmark.json"
+DATA_FOLDER = "data"
+PAGES_CONFIG = "default"
+SPLITS = ("train", "validation", "test")
+
+_FORMAT = "genrebench benchmark"
+_PROVENANCE = ("url", "site", "source", "evidence", "fetched_at", "split")
+_ROWS_PER_BATCH = 64
+
+
+@dataclass(frozen=True)
+class BenchmarkInfo:
+    palette: Palette
+    mask: Mask
+    seed: int
+    digest: str  # of the pages' ids, labels, splits and content
+    pages: dict[str, dict[str, int]]  # by split, then by genre
+    sites: dict[str, int]  # by split
+    sources: list[dict[str, Any]]  # genre, source, rule and number of pages
+    languages: dict[str, int]
+    dates: list[str]  # of the first and the last fetch, if any is known
+    dropped: dict[str, int]  # by reason
+    settings: dict[str, Any]
+    built_by: str
+    learnt_columns: dict[str, list[str]] = field(default_factory=dict)  # by config: names taken from pages
+    health: dict[str, Any] | None = None
+    has_content: bool = True
+    restored: dict[str, int] = field(default_factory=dict)  # how many pages were the same, changed or gone
+
+    @property
+    def size(self) -> int:
+        return sum(sum(genres.values()) for genres in self.pages.values())
+
+
+def is_benchmark(folder: StrPath) -> bool:
+    return (Path(folder) / INFO_FILE).is_file() and (Path(folder) / DATA_FOLDER / PAGES_CONFIG).is_dir()
+
+
+def benchmark_info(folder: StrPath) -> BenchmarkInfo:
+    from pydantic import TypeAdapter
+
+    path = Path(folder) / INFO_FILE
+    if not path.is_file():
+        raise InputError(f"{folder} is no benchmark folder; make one with `genrebench build`.")
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored["format_version"] <= FORMAT_VERSION:
+            return TypeAdapter(BenchmarkInfo).validate_python(stored)
+    except (ValueError, KeyError, TypeError):
+        raise damaged(path) from None
+    raise InputError(f"{folder} was written by a newer genrebench; upgrade genrebench to read it.")
+
+
+def write_info(folder: Path, info: BenchmarkInfo) -> None:
+    stored = {"format": _FORMAT, "format_version": FORMAT_VERSION, **asdict(info)}
+    (folder / INFO_FILE).write_text(json.dumps(stored, indent=1) + "\n", "utf-8", newline="\n")
+
+
+def configs_of(folder: StrPath) -> list[str]:
+    """The config of the pages, then those of features."""
+    names = {shard.parent.name for shard in (Path(folder) / DATA_FOLDER).glob("*/*.parquet")}
+    return [PAGES_CONFIG, *sorted(names - {PAGES_CONFIG})]
+
+
+def shards_of(folder: StrPath, config: str, split: str) -> list[Path]:
+    return sorted((Path(folder) / DATA_FOLDER / config).glob(f"{split}-*.parquet"))
+
+
+def read_config(
+    folder: StrPath, config: str = PAGES_CONFIG, columns: Sequence[str] | None = None
+) -> Iterator[Row]:
+    """A config's rows, each with its `split`, and with the genre's name as `label`."""
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    info = benchmark_info(folder)
+    genres = info.palette.names
+    wanted = columns and list(dict.fromkeys(["label", *columns]))
+    for split in SPLITS:
+        missing = sum(info.pages.get(split, {}).values())
+        for shard in shards_of(folder, config, split):
+            try:
+                with pq.ParquetFile(shard) as file:
+                    for batch in file.iter_batches(_ROWS_PER_BATCH, columns=wanted):
+                        missing -= len(batch)
+                        for row in batch.to_pylist():
+                            yield {**row, "label": genres[row["label"]], "split": split}
+            except (pa.ArrowException, OSError, LookupError, TypeError):
+                raise damaged(shard) from None
+        if missing:
+            raise damaged(Path(folder) / DATA_FOLDER / config)
+
+
+def read_benchmark(folder: StrPath) -> Iterator[Page]:
+    if not benchmark_info(folder).has_content:
+        raise InputError(f"{folder} was published without its pages; fetch them with `genrebench restore`.")
+    return map(page_of_row, read_config(folder))
+
+
+def page_of_row(row: Row) -> Page:
+    html, text = row["html"], row["text"]
+    return Page(
+        row["id"],
+        html=None if html is None else html.encode(),
+        text=text if html is None else None,
+        content_type=None if html is None else UTF8_HTML,
+        label=row["label"],
+        problem="gone" if html is None and text is None else None,
+        **{name: row[name] for name in _PROVENANCE},
+    )
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path} is damaged or incomplete; build or download the benchmark again.")

@@ -1,0 +1,51 @@
+"""Typed values from a row's cells, which are all text in a CSV file."""
+
+import math
+import re
+import unicodedata
+from datetime import date
+from typing import Any
+
+from genrebench.core.errors import InputError
+from genrebench.io.tables import Row
+
+
+def as_text(value: Any) -> str | None:
+    if value is None or isinstance(value, str):
+        return value or None
+    if isinstance(value, float):  # as pandas stores gaps, and whole numbers beside them
+        return None if math.isnan(value) else str(int(value) if value.is_integer() else value)
+    if isinstance(value, bytes):
+        return value.decode("utf-8", "replace")
+    return value.isoformat() if isinstance(value, date) else str(value)
+
+
+def as_name(value: Any) -> str | None:
+    """A label or group, spelt the same however it was stored. Several labels make one hybrid genre."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return "+".join(sorted({name for name in map(_one_name, value) if name})) or None
+    return _one_name(value)
+
+
+def _one_name(value: Any) -> str | None:
+    name = unicodedata.normalize("NFC", as_text(value) or "").strip()
+    return re.sub(r"^(-?\d+)\.0$", r"\1", name) or None
+
+
+def text_in(row: Row, column: str) -> str | None:
+    return (as_text(row.get(column)) or "").strip() or None
+
+
+def number_in(row: Row, column: str, place: str) -> float | None:
+    """A number from zero up, also as spreadsheets write it: "0,93" or "93%"."""
+    if (text := text_in(row, column)) is None:
+        return None
+    try:
+        number = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        number = -1
+    if not 0 <= number < 2**63:
+        raise InputError(f"{place}: '{text[:40]}' is no valid {column}; correct it or leave it empty.")
+    return number

@@ -1,0 +1,49 @@
+"""The input formats. A new one is a module with its reader, and a line in each table here."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+
+from genrebench.core.page import Page
+from genrebench.io.readers.archives import archive_pages
+from genrebench.io.readers.documents import SNIFFED_BYTES, document_pages, looks_like_html
+from genrebench.io.readers.hub_dataset import hub_pages
+from genrebench.io.readers.source import Source
+from genrebench.io.readers.stored import benchmark_pages, crawl_pages
+from genrebench.io.readers.streams import first_bytes, suffix_of
+from genrebench.io.readers.table_pages import table_pages
+
+# Each reader yields a source's pages, and counts by kind whatever else it passes over.
+READERS: dict[str, Callable[[Source, Counter[str]], Iterator[Page]]] = {
+    "archive": archive_pages,
+    "benchmark": benchmark_pages,
+    "crawl": crawl_pages,
+    "html": document_pages,
+    "hub": hub_pages,
+    "parquet": table_pages,
+    "table": table_pages,
+    "text": document_pages,
+}
+SUFFIXES = {
+    "archive": (".warc", ".wet", ".arc"),
+    "html": (".html", ".htm", ".xhtml", ".shtml"),
+    "parquet": (".parquet",),
+    "table": (".jsonl", ".ndjson", ".json", ".csv", ".tsv"),
+    "text": (".txt", ".text", ".md"),
+}
+
+_BY_SUFFIX = {suffix: format for format, suffixes in SUFFIXES.items() for suffix in suffixes}
+
+
+def format_of(location: str) -> str | None:
+    """A file's format by its suffix. Mirrored sites and old corpora have none that tells: look inside."""
+    suffix = suffix_of(location)
+    if suffix in _BY_SUFFIX:
+        return _BY_SUFFIX[suffix]
+    start = first_bytes(location, SNIFFED_BYTES)
+    if start.startswith((b"WARC/", b"filedesc:")):
+        return "archive"
+    if start.startswith(b"PAR1\x15"):
+        return "parquet"
+    if looks_like_html(start):
+        return "html"
+    return "text" if not suffix.strip(".0123456789") and b"\0" not in start else None

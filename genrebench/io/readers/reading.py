@@ -1,0 +1,142 @@
+"""One pass over the pages of any inputs."""
+
+import os
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, count, groupby
+from pathlib import Path
+from typing import Any
+
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.page import Page
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.readers.folders import sources_in
+from genrebench.io.readers.formats import READERS, format_of
+from genrebench.io.readers.locations import FOLDER, WEB, resolve
+from genrebench.io.readers.objects import as_list, as_page, is_location, is_one_page, is_table, items_of
+from genrebench.io.readers.rows import MissingColumn, read_rows
+from genrebench.io.readers.source import Source
+from genrebench.io.readers.table_pages import CONTENT_COLUMNS
+from genrebench.io.readers.unpacking import DamagedFile
+
+Fetch = Callable[[list[str]], Iterable[Page]]
+
+_MASKED = ("crawl", "benchmark", "hub")
+
+
+class Reading:
+    """Iterate for the pages, then call `finish`. A damaged file does not stop the other files."""
+
+    def __init__(self, inputs: Any, fetch: Fetch | None = None) -> None:
+        items = _listed(inputs)
+        resolved = iter(resolve([os.fspath(item) for item in items if is_location(item)]))
+        # Each is a Source, or an object that holds pages.
+        self.inputs = [each for item in items for each in (next(resolved) if is_location(item) else [item])]
+        if not any(map(is_location, as_list(inputs))) and any(s.format in _MASKED for s in self.sources):
+            # Their masks are looked up in a second pass, which an iterator would leave empty.
+            raise InputError("Give crawls, benchmarks and Hub datasets in a list, not as an iterator.")
+        self.skipped: Counter[str] = Counter()
+        self.damage: list[str] = []
+        self._fetch = fetch
+
+    @property
+    def sources(self) -> list[Source]:
+        return [item for item in self.inputs if isinstance(item, Source)]
+
+    def __iter__(self) -> Iterator[Page]:
+        positions = map(str, count())
+        for on_web, run in groupby(self.inputs, lambda item: isinstance(item, Source) and item.format == WEB):
+            if on_web:
+                yield from self._fetched([source.location for source in run])
+                continue
+            for item in run:
+                if isinstance(item, Source):
+                    yield from self._pages_in(item)
+                else:
+                    yield from map(as_page, items_of(item), positions)
+
+    def files(self, source: Source) -> Iterator[Source]:
+        """What is in a folder, or else the source itself."""
+        if source.format != FOLDER:
+            yield source
+            return
+        found = False
+        for file in sources_in(source, self.skipped):
+            if file.format in ("table", "parquet") and not _holds_pages(file):
+                self.skipped["tables without pages"] += 1
+            else:
+                found = True
+                yield file
+        if not found:
+            raise InputError(
+                f"{source.location} holds no pages; give a folder of HTML, text, tables or archives, "
+                "or name each crawl or benchmark folder itself."
+            )
+
+    def refuse_as_output(self, output: StrPath) -> None:
+        """Refuse an output that would replace an input, or any table of pages or of verdicts."""
+        refuse_overlap(output, (source.location for source in self.sources))
+        target = Path(output).resolve()
+        folders = (Path(source.location).resolve() for source in self.sources if source.format != WEB)
+        if target.is_file() and any(target.is_relative_to(folder) for folder in folders):
+            format = format_of(str(target))
+            if format and _holds_pages(Source(str(target), "", format=format)):
+                raise InputError(f"{output} is one of the inputs; choose another output.")
+        if target.is_file() and (column := _column_worth_keeping(target)):
+            raise InputError(f"{output} has a '{column}' column, which would be lost; choose another output.")
+
+    def finish(self) -> None:
+        """Say what was passed over, and raise `DamagedFile` if any file could not be read to its end."""
+        if self.skipped:
+            say("Skipped: " + ", ".join(f"{kind} ({n:,})" for kind, n in self.skipped.most_common()) + ".")
+        if self.damage:
+            raise DamagedFile("\n".join(self.damage))
+
+    def _pages_in(self, source: Source) -> Iterator[Page]:
+        for file in self.files(source):
+            yield from pages_of(file, self.skipped, self.damage)
+
+    def _fetched(self, urls: list[str]) -> Iterator[Page]:
+        if self._fetch is None:
+            raise InputError(f"{urls[0]} is a web address, which cannot be read here; give a file.")
+        pages = {page.id: page for page in self._fetch(list(dict.fromkeys(urls)))}
+        return (pages[url] for url in urls)
+
+
+def pages_of(source: Source, skipped: Counter[str], damage: list[str]) -> Iterator[Page]:
+    try:
+        yield from READERS[source.format](source, skipped)
+    except DamagedFile as error:
+        damage.append(str(error))
+
+
+def _holds_pages(table: Source) -> bool:
+    """Folders of pages often have a table of metadata or of results beside them."""
+    damage: list[str] = []
+    try:
+        return next(pages_of(table, Counter(), damage), None) is not None or bool(damage)
+    except MissingColumn:
+        return False
+
+
+def _column_worth_keeping(table: Path) -> str | None:
+    """Results can be computed again. Pages and someone's verdicts cannot."""
+    columns = (*CONTENT_COLUMNS, "verdict")
+    with suppress(GenrebenchError):
+        first = next(read_rows(table, columns), {})
+        return next((column for column in columns if column in first), None)
+    return None
+
+
+def _listed(inputs: Any) -> list[Any]:
+    """The inputs as a list. An iterator of pages stays one lazy item, but one of paths is run through."""
+    if is_location(inputs) or is_one_page(inputs) or is_table(inputs) or not isinstance(inputs, Iterable):
+        return [inputs]
+    if isinstance(inputs, list | tuple):
+        return as_list(inputs)
+    items = iter(inputs)
+    for first in items:
+        return [first, *items] if is_location(first) else [chain([first], items)]
+    return []

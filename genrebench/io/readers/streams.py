@@ -1,0 +1,129 @@
+"""Open a local or remote file, plain or compressed, as bytes or as text."""
+
+import io
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import PurePath
+from typing import Any, TextIO
+from zipfile import BadZipFile
+
+from w3lib.encoding import html_to_unicode
+
+from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.io.files import StrPath
+from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_of
+
+_COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst|zstd)$", re.IGNORECASE)
+_URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+]+(://|::)")
+_WITHOUT_MARK = {"utf-8": "utf-8-sig", "utf-16-le": "utf-16", "utf-16-be": "utf-16"}
+_SAMPLE_BYTES, _BUFFER_BYTES = 2**20, 2**16
+
+
+def is_remote(location: StrPath) -> bool:
+    return isinstance(location, str) and _URL.match(location) is not None
+
+
+def plain_name(location: StrPath) -> str:
+    """The file's name without the suffix of its compression."""
+    return _COMPRESSED_SUFFIX.sub("", PurePath(os.fspath(location).partition("::")[0]).name)
+
+
+def suffix_of(location: StrPath) -> str:
+    return PurePath(plain_name(location)).suffix.lower()
+
+
+def inside(folder: str, name: str) -> str:
+    """The location of a folder's entry. In fsspec's "zip://a::b.zip", the path is the first part."""
+    path, mark, container = folder.partition("::") if is_remote(folder) else (folder, "", "")
+    return f"{path if path.endswith('/') else path + '/'}{name}{mark}{container}"
+
+
+def file_system(url: str) -> tuple[Any, str]:
+    """The fsspec file system of a URL, and the path within it."""
+    import fsspec
+
+    if re.search(r"(^|::)https?://", url, re.IGNORECASE):
+        raise InputError(f"{url} is a web address, which is only fetched as a page; download the file first.")
+    try:
+        return fsspec.core.url_to_fs(url)
+    except Exception as error:
+        raise remote_failure(url, error) from error
+
+
+def remote_failure(url: str, error: Exception) -> GenrebenchError:
+    """One sentence for whatever a file system or the Hub's client raised."""
+    reason = " ".join(str(error).split())[:300].rstrip(".")
+    is_mistake = isinstance(error, ValueError | ImportError | FileNotFoundError | BadZipFile)
+    return (InputError if is_mistake else GenrebenchError)(
+        f"{url} cannot be opened ({reason}); check the address and your access to it."
+    )
+
+
+def open_raw(location: StrPath) -> io.BufferedReader:
+    """The bytes as they are stored."""
+    try:
+        if is_remote(location):
+            system, path = file_system(str(location))
+            stream = io.BufferedReader(system.open(path, "rb"), _BUFFER_BYTES)
+            vars(stream)["system"] = system  # that of a zip file closes when nothing refers to it
+            return stream
+        return io.BufferedReader(io.FileIO(location), _BUFFER_BYTES)
+    except FileNotFoundError:
+        raise InputError(f"{location} does not exist; check the path.") from None
+    except IsADirectoryError:
+        raise InputError(f"{location} is a folder; give a file.") from None
+
+
+@contextmanager
+def open_bytes(
+    location: StrPath, allowance: int = 2 * MAX_PAGE_BYTES, start_at: int = 0
+) -> Iterator[io.BufferedReader]:
+    """The unpacked bytes. Reading raises `DamagedFile` at a cut and at a decompression bomb.
+
+    `start_at` is an offset as `Unpacked.stored_offset` gives it.
+    """
+    with open_raw(location) as raw:
+        new = compression_of(raw.peek(16))
+        raw.seek(start_at)
+        if not new:
+            yield raw
+            return
+        unwanted = 0 if compression_of(raw.read(16)) else start_at
+        raw.seek(start_at - unwanted)
+        stream: Any = io.BufferedReader(Unpacked(raw, new, str(location), allowance), _BUFFER_BYTES)
+        while unwanted and (passed := stream.read(min(unwanted, _BUFFER_BYTES))):
+            unwanted -= len(passed)
+        yield stream
+
+
+def first_bytes(location: StrPath, size: int) -> bytes:
+    """The start of the unpacked content. Any damage shows when the file is really read."""
+    start = b""
+    with open_bytes(location) as stream, suppress(DamagedFile):
+        while len(start) < size and (more := stream.read1(size - len(start))):
+            start += more
+    return start
+
+
+def decode_text(content: bytes) -> str:
+    return html_to_unicode(f"text/plain; charset={_encoding_of(content)}", content)[1]
+
+
+@contextmanager
+def open_text(location: StrPath) -> Iterator[TextIO]:
+    """The unpacked text, in whatever encoding it was saved, with its line ends as they are."""
+    encoding = _encoding_of(first_bytes(location, _SAMPLE_BYTES))
+    with open_bytes(location) as stream:
+        try:
+            yield io.TextIOWrapper(stream, _WITHOUT_MARK.get(encoding, encoding), newline="")
+        except UnicodeDecodeError as error:
+            near = error.object[max(error.start - 20, 0) : error.end + 20].decode(encoding, "replace")
+            raise InputError(f"{location} changes its encoding near {near!r}; save it as UTF-8.") from None
+
+
+def _encoding_of(content: bytes) -> str:
+    # Without the tags, so that the charset of a page quoted in a text does not pass for the text's.
+    return html_to_unicode(None, content.replace(b"<", b" "))[0]
