@@ -84,6 +84,7 @@ def _page_of(record: Record, source: Source) -> Response | str:
         id=record_id or f"{source.name}:{record.offset}",
         url=web_address(record.header(b"warc-target-uri")),
         label=source.label,
+        split=source.split,
         fetched_at=record.header(b"warc-date") or None,
         file=source.location,
         offset=record.offset,

@@ -9,6 +9,12 @@ from typing import Any
 from genrebench.core.errors import InputError
 from genrebench.io.tables import Row
 
+SPLIT_SPELLINGS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "valid", "val", "dev", "devel", "development"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
 
 def as_text(value: Any) -> str | None:
     if value is None or isinstance(value, str):
@@ -32,6 +38,12 @@ def as_name(value: Any) -> str | None:
 def _one_name(value: Any) -> str | None:
     name = unicodedata.normalize("NFC", as_text(value) or "").strip()
     return re.sub(r"^(-?\d+)\.0$", r"\1", name) or None
+
+
+def as_split(value: Any) -> str | None:
+    """A split under its standard name. An unknown name stays, for whoever uses splits to refuse."""
+    name = _one_name(value)
+    return name and SPLIT_SPELLINGS.get(re.sub(r"[-_ ]?(set|data)$", "", name.lower()), name)
 
 
 def text_in(row: Row, column: str) -> str | None:

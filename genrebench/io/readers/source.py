@@ -16,6 +16,7 @@ class Source:
     format: str = ""  # a key of `formats.READERS`
     row_groups: range | None = None  # to read only a part of a Parquet file,
     rows_before: int = 0  # and how many rows precede that part
+    split: str | None = None  # the split that its folder or its own name stands for
 
 
 def web_address(value: str | None) -> str | None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import UTF8_HTML, Page
-from genrebench.io.readers.cells import as_name, as_text
+from genrebench.io.readers.cells import as_name, as_split, as_text
 from genrebench.io.readers.rows import read_parquet, read_rows
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.streams import decode_text
@@ -14,7 +14,7 @@ from genrebench.io.tables import Row
 
 CONTENT_COLUMNS = ("html", "text")
 
-_COPIED_COLUMNS = ("source", "evidence", "fetched_at", "split")
+_COPIED_COLUMNS = ("source", "evidence", "fetched_at")
 _COLUMNS = {
     *CONTENT_COLUMNS,
     *_COPIED_COLUMNS,
@@ -24,6 +24,7 @@ _COLUMNS = {
     "group",
     "label",
     "genre",
+    "split",
     "content_type",
 }
 
@@ -35,12 +36,14 @@ def table_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
         rows = read_rows(source.location, CONTENT_COLUMNS)
     number = 0
     for number, row in enumerate(rows, source.rows_before + 1):
-        yield page_from_row(row, f"{source.name}:{number}", source.label)
+        yield page_from_row(row, f"{source.name}:{number}", source.label, source.split)
     if not number:
         skipped["tables with no rows"] += 1
 
 
-def page_from_row(row: Row, place: str, folder_label: str | None = None) -> Page:
+def page_from_row(
+    row: Row, place: str, folder_label: str | None = None, file_split: str | None = None
+) -> Page:
     """The page in a row whose columns are named in lower case. `place` is its id if it has none."""
     html, text = _content(row, "html", place), _content(row, "text", place)
     content_type = as_text(row.get("content_type"))
@@ -60,6 +63,7 @@ def page_from_row(row: Row, place: str, folder_label: str | None = None) -> Page
         url=web_address(as_text(row.get("url"))),
         site=as_name(row.get("site")) or as_name(row.get("group")),
         label=as_name(row.get("label", row.get("genre", folder_label))),
+        split=as_split(row.get("split")) or file_split,
         **{name: as_text(row.get(name)) for name in _COPIED_COLUMNS},  # type: ignore[arg-type]
     )
 
