@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from genrebench.core.page import Page
 from genrebench_crawler.net.guard import AddressGuard
 from genrebench_crawler.net.manners import Manners
-from genrebench_crawler.process import run_spider
+from genrebench_crawler.runner.parent import run_spider
 
 
 def fetch(

@@ -6,10 +6,10 @@ from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
 from genrebench.io.crawlstore import CrawlInfo
 from genrebench.io.files import StrPath, check_folder, refuse_overlap
-from genrebench_crawler.display import watch
-from genrebench_crawler.previews import Preview
-from genrebench_crawler.process import run_spider
-from genrebench_crawler.recipe import Recipe, load_recipe
+from genrebench_crawler.crawl.previews import Preview
+from genrebench_crawler.crawl.progress import watch
+from genrebench_crawler.recipes.recipe import Recipe, load_recipe
+from genrebench_crawler.runner.parent import run_spider
 from genrebench_crawler.sampling.shards import Shard
 
 

@@ -9,7 +9,7 @@ from genrebench.io.files import StrPath, check_place
 
 BLANK = "blank"
 
-_RECIPES = files("genrebench_crawler") / "recipes"
+_RECIPES = files("genrebench_crawler.recipes") / "bundled"
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,7 @@ from genrebench.models.methods import DEFAULT_METHOD, scorer_type
 from genrebench.models.model import load_model
 from genrebench.report.examples import labelled_examples, predicted_examples
 from genrebench.report.overview import REPORT_FILE, Overview, write_overview
-from genrebench_crawler.recipe import Recipe, load_recipe
+from genrebench_crawler.recipes.recipe import Recipe, load_recipe
 
 
 @dataclass

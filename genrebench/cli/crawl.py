@@ -72,7 +72,7 @@ def _platform_share(platforms: dict[str, int], kept: int) -> str:
 
 def _dry_run(recipe: Path, as_json: bool) -> None:
     from genrebench.api.crawl import preview_sources
-    from genrebench_crawler.previews import MOST_COUNTED
+    from genrebench_crawler.crawl.previews import MOST_COUNTED
 
     previews = preview_sources(recipe)
     if as_json:

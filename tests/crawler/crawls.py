@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from warcio import ArchiveIterator
 
 from genrebench.io.crawlstore import CrawlInfo, read_crawl
-from genrebench_crawler.recipe import load_recipe
-from genrebench_crawler.running import run
+from genrebench_crawler.recipes.recipe import load_recipe
+from genrebench_crawler.runner.event_loop import run
 from tests.crawler.servers import write_list, write_recipe
 
 

@@ -5,9 +5,9 @@ from functools import partial
 
 import pytest
 
-from genrebench_crawler import isolation
 from genrebench_crawler.net.guard import AddressGuard
 from genrebench_crawler.net.manners import Manners, Refused
+from genrebench_crawler.parsing import isolation
 from tests.crawler.crawls import crawl_sources, crawl_urls, items_of
 from tests.crawler.servers import portal
 

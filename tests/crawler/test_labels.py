@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 from genrebench.io.crawlstore import BY_RULE
-from genrebench_crawler.urls import clean_url, home_of, page_key, shuffled
+from genrebench_crawler.net.urls import clean_url, home_of, page_key, shuffled
 from tests.crawler.crawls import crawl_sources, crawl_urls, preview_of, warc_urls
 from tests.crawler.servers import Reply, page, portal, redirect, write_list
 

@@ -15,7 +15,7 @@ from aiohttp import web as aiohttp_web
 
 from genrebench.core.limits import MAX_PAGE_BYTES, MAX_REDIRECTS
 from genrebench_crawler.net.guard import AddressGuard
-from genrebench_crawler.recipe import load_recipe
+from genrebench_crawler.recipes.recipe import load_recipe
 from tests.crawler.crawls import crawl_urls, warc_urls
 from tests.crawler.servers import Reply, in_turn, page, redirect, write_recipe
 

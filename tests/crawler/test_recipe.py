@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from genrebench.core.errors import InputError
-from genrebench_crawler.genres import GenreTable, PaletteTable
-from genrebench_crawler.recipe import CrawlTable, load_recipe
+from genrebench_crawler.recipes.genres import GenreTable, PaletteTable
+from genrebench_crawler.recipes.recipe import CrawlTable, load_recipe
 from genrebench_crawler.sources import KINDS
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text("utf-8")

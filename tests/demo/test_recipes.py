@@ -9,7 +9,7 @@ from genrebench.api.init import bundled_recipes
 from genrebench.core.errors import InputError
 from genrebench.io.crawlstore import read_crawl
 from genrebench.miniweb.server import running_hosts
-from genrebench_crawler.recipe import load_recipe
+from genrebench_crawler.recipes.recipe import load_recipe
 from tests.demo.public_lists import PublicLists
 
 BLOG_PAGE = {"santini7": "home", "web-today": "entry"}

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Coroutine
 from typing import Any, Generic, TypeVar
 
-from genrebench_crawler.urls import origin_of
+from genrebench_crawler.net.urls import origin_of
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from genrebench.core.limits import MAX_REDIRECTS
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.readers.http_body import decode_body
 from genrebench_crawler.net.manners import Refused
-from genrebench_crawler.urls import absolute_url
+from genrebench_crawler.net.urls import absolute_url
 
 if TYPE_CHECKING:  # reading a recipe should not cost Scrapy's import
     from scrapy.crawler import Crawler

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import Member, Visit
-from genrebench_crawler.recipe import Recipe
+from genrebench_crawler.net.urls import is_home, is_redirector, page_key
+from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.plan import Draw
-from genrebench_crawler.urls import is_home, is_redirector, page_key
 
 
 class Label(NamedTuple):

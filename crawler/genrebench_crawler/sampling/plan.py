@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from genrebench.io.crawlstore import BY_RULE, UNLABELLED
 from genrebench.io.crawlstore.store import Store
-from genrebench_crawler.recipe import Recipe
+from genrebench_crawler.net.urls import rank_of
+from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.shards import Shard
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.random_walk import RandomWalk
 from genrebench_crawler.sources.warc import Warc
-from genrebench_crawler.urls import rank_of
 
 _UNLABELLED_PAGES = 1000
 

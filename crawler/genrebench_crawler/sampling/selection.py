@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import KeptPage, Member, Store, Visit
+from genrebench_crawler.net.urls import page_key, rank_of
 from genrebench_crawler.sampling.judging import Label, judge, strayed
 from genrebench_crawler.sampling.plan import Draw, Plan
 from genrebench_crawler.sampling.tally import Tally
-from genrebench_crawler.urls import page_key, rank_of
 
 
 class Want(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from genrebench.core.errors import InputError
-from genrebench_crawler.urls import rank_of
+from genrebench_crawler.net.urls import rank_of
 
 
 class Shard(NamedTuple):

@@ -8,11 +8,11 @@ from functools import lru_cache
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import Member, Store
+from genrebench_crawler.net.urls import page_key, shuffled
 from genrebench_crawler.sampling.judging import strayed
 from genrebench_crawler.sampling.plan import Draw, Plan
 from genrebench_crawler.sampling.selection import Selection, Want
 from genrebench_crawler.sources.random_walk import RandomWalk
-from genrebench_crawler.urls import page_key, shuffled
 
 Turns = Iterator[bool]
 

@@ -9,9 +9,9 @@ from typing import Any, ClassVar, Literal
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Name, Regex, Stamp, Table, Text
+from genrebench_crawler.net.urls import absolute_url, clean_url, starts_with_host
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.context import Context, File
-from genrebench_crawler.urls import absolute_url, clean_url, starts_with_host
 
 Pick = Literal["listed", "home", "feed_home", "entries", "matching"]
 

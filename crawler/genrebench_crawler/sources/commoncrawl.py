@@ -16,11 +16,11 @@ from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Seconds, Text
 from genrebench_crawler.net.manners import Refused
+from genrebench_crawler.net.urls import clean_url, shuffled
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.archive import Archive
 from genrebench_crawler.sources.base import date_of
 from genrebench_crawler.sources.context import Context
-from genrebench_crawler.urls import clean_url, shuffled
 
 _MOST_INDEX_PAGES = 10**5
 

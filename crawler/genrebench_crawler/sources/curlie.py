@@ -8,11 +8,11 @@ from pathlib import Path
 
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Texts
+from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.context import Context
 from genrebench_crawler.sources.list_formats import lines_of
 from genrebench_crawler.sources.tar_files import files_in, is_tar
-from genrebench_crawler.urls import clean_url
 
 
 class Curlie(Source):

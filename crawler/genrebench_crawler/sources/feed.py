@@ -10,10 +10,10 @@ from lxml import etree
 
 from genrebench.io.crawlstore.store import Member
 from genrebench.io.readers.streams import open_bytes
+from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.sources.base import DatedSource
 from genrebench_crawler.sources.context import Context
 from genrebench_crawler.sources.xml_files import child_text, elements, local_name
-from genrebench_crawler.urls import clean_url
 
 
 class FeedContent(NamedTuple):

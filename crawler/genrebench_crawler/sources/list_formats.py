@@ -12,8 +12,8 @@ from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_SITEMAP_BYTES
 from genrebench.io.readers.rows import ROW_FORMATS, MissingColumn, column_name
 from genrebench.io.readers.streams import open_bytes, open_text
+from genrebench_crawler.net.urls import starts_with_host
 from genrebench_crawler.sources.xml_files import elements
-from genrebench_crawler.urls import starts_with_host
 
 Entry = dict[str, Any] | str  # a row with named fields, or only an address
 

@@ -12,12 +12,12 @@ from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Selector
-from genrebench_crawler.isolation import isolated
-from genrebench_crawler.markup import Markup, attribute
 from genrebench_crawler.net.manners import Refused
+from genrebench_crawler.net.urls import absolute_url, is_redirector, origin_of, page_key
+from genrebench_crawler.parsing.isolation import isolated
+from genrebench_crawler.parsing.markup import Markup, attribute
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.context import Context, File
-from genrebench_crawler.urls import absolute_url, is_redirector, origin_of, page_key
 
 _FRUITLESS_PAGES = 5
 _FURNITURE = (

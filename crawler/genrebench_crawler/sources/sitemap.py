@@ -10,11 +10,11 @@ from genrebench.io.crawlstore.store import Member
 from genrebench.io.readers.streams import decode_text, first_bytes, open_bytes
 from genrebench_crawler.fields import Count
 from genrebench_crawler.net.manners import Refused
+from genrebench_crawler.net.urls import clean_url, shuffled
 from genrebench_crawler.sources.base import DatedSource
 from genrebench_crawler.sources.context import Context, File
 from genrebench_crawler.sources.list_formats import lines_of
 from genrebench_crawler.sources.xml_files import UnusableXml, child_text, elements, local_name
-from genrebench_crawler.urls import clean_url, shuffled
 
 _LIMITS: dict[str, Any] = {"large": True, "download_maxsize": MAX_SITEMAP_BYTES, "download_timeout": 300}
 

@@ -10,11 +10,11 @@ from genrebench.core.errors import InputError
 from genrebench.io.crawlstore.store import Member
 from genrebench.io.readers.streams import decode_text, first_bytes, suffix_of
 from genrebench_crawler.fields import Regex, Regexes, Text
+from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.context import Context, File
 from genrebench_crawler.sources.list_formats import LIST_FORMATS, Entry, lines_of
 from genrebench_crawler.sources.tar_files import files_in, is_tar
-from genrebench_crawler.urls import clean_url
 
 _PAGE_COLUMNS = (
     "url",

@@ -11,10 +11,10 @@ from genrebench.io.crawlstore.store import Member
 from genrebench.io.readers.archives import read_responses
 from genrebench.io.readers.unpacking import DamagedFile
 from genrebench_crawler.net.manners import Refused
+from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.base import DatedSource, date_of
 from genrebench_crawler.sources.context import Context
-from genrebench_crawler.urls import clean_url
 
 _HEADER = re.compile(r"\n([\w-]+)[ \t]*:([ -~\t]*)", re.ASCII)
 

@@ -10,11 +10,11 @@ from urllib.parse import quote, urlencode
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Seconds, Text
+from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.archive import Archive
 from genrebench_crawler.sources.base import date_of
 from genrebench_crawler.sources.context import Context
-from genrebench_crawler.urls import clean_url
 
 _ROWS_PER_PAGE = 5000
 _STAMP_DIGITS = {"year": 4, "month": 6, "day": 8}

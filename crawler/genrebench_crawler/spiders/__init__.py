@@ -1,1 +1,1 @@
-"""The spiders. `genrebench_crawler.process` runs them, and so does `scrapy crawl` in the crawler folder."""
+"""The spiders. `runner` starts them, and so does `scrapy crawl` in the crawler folder."""

@@ -6,13 +6,13 @@ from collections.abc import AsyncIterator
 from functools import partial
 
 from genrebench.core.page import Page
-from genrebench_crawler.isolation import faults_as_refusals
 from genrebench_crawler.net.hosts import VISITS_PER_HOST
 from genrebench_crawler.net.manners import Refused
-from genrebench_crawler.opening import find_nothing, open_page
-from genrebench_crawler.opt_outs import TdmFiles
+from genrebench_crawler.net.urls import absolute_url, origin_of
+from genrebench_crawler.parsing.isolation import faults_as_refusals
+from genrebench_crawler.parsing.navigation import find_nothing, open_page
+from genrebench_crawler.parsing.opt_outs import TdmFiles
 from genrebench_crawler.spiders.base import PoliteSpider
-from genrebench_crawler.urls import absolute_url, origin_of
 
 _MOST_AHEAD = 256
 

@@ -9,9 +9,9 @@ from typing import Any
 from genrebench.io.crawlstore import CrawlInfo
 from genrebench.io.crawlstore.store import open_store
 from genrebench.io.files import StrPath
-from genrebench_crawler.crawling import Crawl
-from genrebench_crawler.previews import Preview, preview
-from genrebench_crawler.recipe import Recipe, load_recipe
+from genrebench_crawler.crawl.loop import Crawl
+from genrebench_crawler.crawl.previews import Preview, preview
+from genrebench_crawler.recipes.recipe import Recipe, load_recipe
 from genrebench_crawler.sampling.plan import draws_of
 from genrebench_crawler.sampling.shards import Shard
 from genrebench_crawler.sources.context import Context, Downloads

@@ -13,7 +13,7 @@ from genrebench.document.document import Document
 from genrebench.document.dom import flatten
 from genrebench.document.nesting import check_nesting
 from genrebench.io.crawlstore.records import Capture
-from genrebench_crawler.urls import absolute_url, clean_url, shuffled
+from genrebench_crawler.net.urls import absolute_url, clean_url, shuffled
 
 _REFRESH = re.compile(r"""\s*([\d.]+)\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _JSON_TYPE = re.compile(r'"@type"\s*:\s*("[^"]{0,200}"|\[[^\]]{0,1000}\])')

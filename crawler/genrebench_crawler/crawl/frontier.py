@@ -6,14 +6,14 @@ from shutil import rmtree
 
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.store import Store, Visit
-from genrebench_crawler.listing import Listing, members_of, note_of
+from genrebench_crawler.crawl.visitor import Visitor
+from genrebench_crawler.net.urls import page_key, rank_of
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sampling.plan import Draw
 from genrebench_crawler.sampling.selection import Want
 from genrebench_crawler.sources.context import Context, Downloads
+from genrebench_crawler.sources.listing import Listing, members_of, note_of
 from genrebench_crawler.sources.warc import Warc
-from genrebench_crawler.urls import page_key, rank_of
-from genrebench_crawler.visiting import Visitor
 
 _MEMBERS_BETWEEN_PAUSES = 1000
 

@@ -8,11 +8,11 @@ from typing import Any, Generic, TypeVar
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.readers.documents import looks_like_html
-from genrebench_crawler.isolation import isolated
-from genrebench_crawler.markup import Markup
 from genrebench_crawler.net.manners import Refused
-from genrebench_crawler.opt_outs import stated_opt_outs, stated_reservation
-from genrebench_crawler.urls import is_redirector
+from genrebench_crawler.net.urls import is_redirector
+from genrebench_crawler.parsing.isolation import isolated
+from genrebench_crawler.parsing.markup import Markup
+from genrebench_crawler.parsing.opt_outs import stated_opt_outs, stated_reservation
 
 T = TypeVar("T")
 Getter = Callable[[str], Awaitable[Capture]]

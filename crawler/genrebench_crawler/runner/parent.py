@@ -14,7 +14,7 @@ from genrebench.core.errors import GenrebenchError
 
 def run_spider(name: str, **arguments: Any) -> Generator[Any, None, None]:
     """Yield the spider's items. It is killed when they are no longer read, which a crawl is made to bear."""
-    command = [sys.executable, "-P", "-m", "genrebench_crawler.child"]
+    command = [sys.executable, "-P", "-m", "genrebench_crawler.runner.child"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with TemporaryFile() as log:
         child = subprocess.Popen(

@@ -1,4 +1,4 @@
-"""The other end of `process.run_spider`."""
+"""The other end of `parent.run_spider`."""
 
 import asyncio
 import gc
@@ -50,10 +50,10 @@ def _allow_many_connections() -> None:
 
 async def _run(name: str, arguments: dict[str, Any], pipe: BinaryIO) -> None:
     # Imported only now, so that a killed parent is noticed meanwhile, and the parser starts beside Scrapy.
-    from genrebench_crawler.isolation import shared_parser
+    from genrebench_crawler.parsing.isolation import shared_parser
 
     shared_parser()
-    from genrebench_crawler.running import run
+    from genrebench_crawler.runner.event_loop import run
 
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_NAME_LOOKUPS_AT_ONCE))
     await run(name, partial(_forward, pipe), **arguments)

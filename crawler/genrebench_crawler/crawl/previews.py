@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from genrebench_crawler.listing import members_of, note_of
+from genrebench_crawler.net.urls import page_key
 from genrebench_crawler.sampling.plan import Draw
 from genrebench_crawler.sources.context import Context
-from genrebench_crawler.urls import page_key
+from genrebench_crawler.sources.listing import members_of, note_of
 
 MOST_COUNTED = 10_000
 _EXAMPLES = 10

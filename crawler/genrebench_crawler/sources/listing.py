@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.net.manners import Refused
+from genrebench_crawler.net.urls import home_of
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.context import Context
 from genrebench_crawler.sources.xml_files import UnusableXml
-from genrebench_crawler.urls import home_of
 
 
 @dataclass

@@ -12,7 +12,7 @@ from genrebench.core.errors import InputError, suggest
 from genrebench.core.limits import MAX_RECIPE_BYTES
 from genrebench.io.readers.streams import decode_text, open_bytes
 from genrebench_crawler.fields import Table
-from genrebench_crawler.genres import GenreTable
+from genrebench_crawler.recipes.genres import GenreTable
 
 T = TypeVar("T", bound=Table)
 Place = tuple[str | int, ...]

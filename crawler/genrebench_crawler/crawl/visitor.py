@@ -7,24 +7,24 @@ from io import BufferedReader, BytesIO
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.records import Capture, to_warc
 from genrebench.io.crawlstore.store import Store, Visit
-from genrebench_crawler.facts import (
+from genrebench_crawler.net.manners import Refused
+from genrebench_crawler.net.urls import home_of, page_key
+from genrebench_crawler.net.web import Web
+from genrebench_crawler.parsing.extraction import (
     MOST_LINKS,
     facts_and_links_of,
     facts_of,
     feeds_announced_by,
     inner_links_of,
 )
-from genrebench_crawler.isolation import faults_as_refusals, isolated
-from genrebench_crawler.net.manners import Refused
-from genrebench_crawler.net.web import Web
-from genrebench_crawler.opening import Getter, follow_refreshes, open_page
-from genrebench_crawler.opt_outs import TdmFiles
-from genrebench_crawler.recipe import Recipe
+from genrebench_crawler.parsing.isolation import faults_as_refusals, isolated
+from genrebench_crawler.parsing.navigation import Getter, follow_refreshes, open_page
+from genrebench_crawler.parsing.opt_outs import TdmFiles
+from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.judging import judge
 from genrebench_crawler.sampling.selection import Want
 from genrebench_crawler.sources.feed import FeedContent, read_feed
 from genrebench_crawler.sources.xml_files import UnusableXml
-from genrebench_crawler.urls import home_of, page_key
 
 _FEED_START = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from genrebench.core.sites import platform_of
 from genrebench.io.crawlstore import UNLABELLED, CrawlInfo, SourceInfo
-from genrebench_crawler.listing import Listing, commonest
-from genrebench_crawler.recipe import Recipe
+from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.plan import Draw
 from genrebench_crawler.sampling.selection import Selection
+from genrebench_crawler.sources.listing import Listing, commonest
 
 _REMEDIES = {
     "blocked_address": "; a private or loopback address must be in allow_networks",

@@ -14,15 +14,15 @@ from genrebench.core.mask import Mask
 from genrebench.core.palette import Palette
 from genrebench.io.files import StrPath
 from genrebench_crawler.fields import Count, Seconds, Table, Text, Texts, as_list
-from genrebench_crawler.genres import PaletteTable
 from genrebench_crawler.net.guard import AddressGuard
 from genrebench_crawler.net.manners import Manners
-from genrebench_crawler.opt_outs import OptOut
-from genrebench_crawler.recipe_file import RecipeFile
-from genrebench_crawler.rules import RULES, Rule
+from genrebench_crawler.net.urls import absolute_url
+from genrebench_crawler.parsing.opt_outs import OptOut
+from genrebench_crawler.recipes.genres import PaletteTable
+from genrebench_crawler.recipes.rules import RULES, Rule
+from genrebench_crawler.recipes.toml_file import RecipeFile
 from genrebench_crawler.sources import KINDS
 from genrebench_crawler.sources.base import DatedSource, Source
-from genrebench_crawler.urls import absolute_url
 
 _PLACEHOLDER_CONTACT = "you@example.org"
 

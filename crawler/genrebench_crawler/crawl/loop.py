@@ -9,17 +9,17 @@ from genrebench.core.errors import InputError
 from genrebench.io.crawlstore import CrawlInfo
 from genrebench.io.crawlstore.packing import forget_lost_files, pack
 from genrebench.io.crawlstore.store import Store
-from genrebench_crawler.describing import describe, describe_finished, describe_sources
-from genrebench_crawler.frontier import Frontier
+from genrebench_crawler.crawl.frontier import Frontier
+from genrebench_crawler.crawl.scheduler import Scheduler
+from genrebench_crawler.crawl.summary import describe, describe_finished, describe_sources
+from genrebench_crawler.crawl.visitor import Visitor
 from genrebench_crawler.net.web import Web
-from genrebench_crawler.recipe import Recipe
+from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.plan import Plan, draws_of, make_plan
 from genrebench_crawler.sampling.selection import Selection, Want
 from genrebench_crawler.sampling.shards import Shard
 from genrebench_crawler.sampling.walks import select
 from genrebench_crawler.sources.warc import Warc
-from genrebench_crawler.visit_queue import VisitQueue
-from genrebench_crawler.visiting import Visitor
 
 # Glob patterns of the problems that another day, or another [crawl] setting, may cure.
 _PASSING_PROBLEMS = (
@@ -37,7 +37,7 @@ class Crawl:
         self._draws = draws_of(recipe)
         self._frontier = Frontier(self._draws, recipe.crawl.seed, store)
         self._visitor = Visitor(recipe, web, store)
-        self._queue = VisitQueue(self._visitor)
+        self._scheduler = Scheduler(self._visitor)
         self._saved_at = self._committed_at = float("-inf")
 
     async def run(self) -> AsyncIterator[CrawlInfo]:
@@ -49,13 +49,13 @@ class Crawl:
             yield describe_sources(self._recipe, self._draws, self._frontier.listings)
         filling.result()
         plan, conflicts = make_plan(self._recipe, self._draws, self._shard, self._store), set[str]()
-        with closing(self._queue):
+        with closing(self._scheduler):
             while True:
                 begun = time.process_time()
                 selection = select(plan, self._store, conflicts)
                 pause = _PAUSE_PER_SECOND_OF_SELECTING * (time.process_time() - begun)
                 if selection.wanted:
-                    self._queue.replace(selection.wanted.values())
+                    self._scheduler.replace(selection.wanted.values())
                     if info := self._save_if_due(selection):
                         yield info
                     await self._wait(pause, has_news=info is None)
@@ -83,8 +83,8 @@ class Crawl:
     async def _wait(self, least_seconds: float, has_news: bool = False) -> None:
         """Until there is something new to show and the pause is over, or nothing is left to wait for."""
         until = time.monotonic() + least_seconds
-        while not await self._queue.becomes_idle(_TICK):
-            if (has_news or self._queue.answered) and time.monotonic() >= until:
+        while not await self._scheduler.becomes_idle(_TICK):
+            if (has_news or self._scheduler.answered) and time.monotonic() >= until:
                 return
             if time.monotonic() > self._committed_at + _SECONDS_BETWEEN_SAVES:
                 self._store.commit()
@@ -112,7 +112,7 @@ class Crawl:
                     if not isinstance(page, str) and (want := wants.pop(Want(draw, member).request, None)):
                         await self._visitor.visit(want, page)
         if wants:
-            self._queue.replace(wants.values())
+            self._scheduler.replace(wants.values())
             await self._wait(float("inf"))
         return were_missing
 

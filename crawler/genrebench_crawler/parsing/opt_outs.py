@@ -7,11 +7,11 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from genrebench_crawler.markup import Markup
 from genrebench_crawler.net.manners import AGENT, Refused
 from genrebench_crawler.net.per_origin import PerOrigin
+from genrebench_crawler.net.urls import origin_of
 from genrebench_crawler.net.web import Web
-from genrebench_crawler.urls import origin_of
+from genrebench_crawler.parsing.markup import Markup
 
 OptOut = Literal["noindex", "noai", "tdm_reserved"]
 

@@ -8,9 +8,9 @@ from genrebench.core.sites import site_of_url
 from genrebench.document.quality import defect_of
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Visit
-from genrebench_crawler.markup import Markup
-from genrebench_crawler.opt_outs import robots_directives
-from genrebench_crawler.urls import page_key
+from genrebench_crawler.net.urls import page_key
+from genrebench_crawler.parsing.markup import Markup
+from genrebench_crawler.parsing.opt_outs import robots_directives
 
 MOST_LINKS = 1000
 

@@ -5,15 +5,15 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable
 from functools import partial
 
+from genrebench_crawler.crawl.visitor import Visitor
 from genrebench_crawler.net.hosts import VISITS_PER_HOST
+from genrebench_crawler.net.urls import origin_of
 from genrebench_crawler.sampling.selection import Want
-from genrebench_crawler.urls import origin_of
-from genrebench_crawler.visiting import Visitor
 
 _MOST_UNDER_WAY = 2000  # most of them wait for their host's turn
 
 
-class VisitQueue:
+class Scheduler:
     def __init__(self, visitor: Visitor) -> None:
         self._visitor = visitor
         self._waiting: deque[Want] = deque()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from genrebench.core.mask import spelling_variants
 from genrebench.io.crawlstore.store import Visit
-from genrebench_crawler.genres import GenreTable
+from genrebench_crawler.recipes.genres import GenreTable
 
 
 class TitleRule:

@@ -1,0 +1,1 @@
+"""Carry a recipe out: the frontier, the scheduler and the loop that drives them."""

@@ -1,0 +1,1 @@
+"""Recipes: their tables, their labelling rules, and those that are bundled."""

@@ -1,0 +1,1 @@
+"""Run a spider: in a child process, or on the current event loop."""
