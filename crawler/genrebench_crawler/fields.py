@@ -5,7 +5,9 @@ from typing import Annotated, Any
 from unicodedata import normalize
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import SelectolaxError
+
+from genrebench.document.document import tree_of
 
 
 class Table(BaseModel):
@@ -36,7 +38,7 @@ def _check_regex(pattern: str) -> str:
 
 def _check_selector(selector: str) -> str:
     try:
-        LexborHTMLParser("").css(selector)
+        tree_of("").css(selector)
     except SelectolaxError:
         raise ValueError('is no CSS selector; write one such as "ul.members a"') from None
     return selector

@@ -36,22 +36,26 @@ _NAME_LENGTH = 24  # lexbor_hash_entry_t, which starts with the name itself when
 _ELEMENT_NODE, _TEXT_NODE = 1, 3
 _BUILT_IN_NAMES = 1024  # a larger name id is the address of a hash entry
 
-_SPACE, _NEWLINE, _QUOTE = b' \n"'
+_SPACE, _NEWLINE, _QUOTE, _COMMA, _COLON = b' \n",:'
 _INLINE, _BLOCK, _OPAQUE = range(3)
 _LAYOUT = np.array([_OPAQUE if t in OPAQUE_TAGS else _BLOCK if t in BLOCK_TAGS else _INLINE for t in TAGS])
 _SCRIPT, _TYPE_ATTRIBUTE, _ITEMTYPE = TAG["script"], ATTRIBUTE["type"], ATTRIBUTE["itemtype"]
 _LD_JSON, _AT_TYPE = tuple(b"application/ld+json"), tuple(b'"@type"')
 
 
-def flatten(tree: LexborHTMLParser) -> Outline:
+def flatten(tree: LexborHTMLParser, exact_types: bool = False) -> Outline:
+    """Models have learnt the first string after each "@type" of JSON-LD, whatever that is.
+
+    `exact_types` gives what a label may rest on: every name of a list of types, and never a key.
+    """
     assert tree.root is not None
     size = len(tree.raw_html) + 1024
     while True:
         elements, attributes = np.empty((2, size // 8, 4), np.int32)
         text, values = np.empty((2, size), np.uint8)
-        used = _walk(tree.root.mem_id, *_name_tables(), _LAYOUT, elements, attributes, text, values)
+        buffers: tuple[Any, ...] = (elements, attributes, text, values)
+        used = _walk(tree.root.mem_id, exact_types, *_name_tables(), _LAYOUT, *buffers)
         if used[0] >= 0:
-            buffers: tuple[Any, ...] = (elements, attributes, text, values)
             return Outline(*(buffer[:length].copy() for buffer, length in zip(buffers, used, strict=True)))
         size *= 4
 
@@ -156,13 +160,32 @@ def _end_line(text: Any, at: int) -> int:
 
 
 @helper
-def _next_json_type(address: int, length: int, at: int) -> tuple[int, int]:
-    """The span of the first string after the next "@type", or an empty span at the end."""
-    while at < length and not (
-        byte_at(address + at) == _QUOTE and _starts_with(address + at, length - at, _AT_TYPE)
-    ):
+def _next_json_type(address: int, length: int, at: int, exact: bool) -> tuple[int, int]:
+    """The span of the next type's name, or an empty span at the end."""
+    if exact and _next_sign(address, length, at) == _COMMA:
+        start, end = _next_string(address, length, at)
+        if _next_sign(address, length, end + 1) != _COLON:  # no key, so the list of types goes on
+            return start, end
+    while True:
+        while at < length and not (
+            byte_at(address + at) == _QUOTE and _starts_with(address + at, length - at, _AT_TYPE)
+        ):
+            at += 1
+        at += len(_AT_TYPE)
+        start, end = _next_string(address, length, at)
+        if not exact or _next_sign(address, length, end + 1) != _COLON:
+            return start, end
+
+
+@helper
+def _next_sign(address: int, length: int, at: int) -> int:
+    while at < length and byte_at(address + at) <= _SPACE:
         at += 1
-    at += len(_AT_TYPE)
+    return byte_at(address + at) if at < length else 0
+
+
+@helper
+def _next_string(address: int, length: int, at: int) -> tuple[int, int]:
     while at < length and byte_at(address + at) != _QUOTE:
         at += 1
     start = end = min(at + 1, length)
@@ -173,7 +196,15 @@ def _next_json_type(address: int, length: int, at: int) -> tuple[int, int]:
 
 @kernel
 def _walk(
-    root: int, tags: Any, keys: Any, layout: Any, elements: Any, attributes: Any, text: Any, values: Any
+    root: int,
+    exact_types: bool,
+    tags: Any,
+    keys: Any,
+    layout: Any,
+    elements: Any,
+    attributes: Any,
+    text: Any,
+    values: Any,
 ) -> tuple[int, int, int, int]:
     """Fill the buffers and return how much of each is used, or -1s if one is too small."""
     too_small = (-1, -1, -1, -1)
@@ -216,7 +247,7 @@ def _walk(
 
             if holds_json_ld and child and byte_at(child + _TYPE) == _TEXT_NODE:
                 address, length = word_at(child + _STRING), word_at(child + _STRING + 8)
-                start, end = _next_json_type(address, length, 0)
+                start, end = _next_json_type(address, length, 0, exact_types)
                 while start < length:
                     if n_attributes == len(attributes) or n_values + end - start >= len(values):
                         return too_small
@@ -225,7 +256,7 @@ def _walk(
                     )
                     n_attributes += 1
                     n_values = _add_value(values, n_values, address + start, end - start)
-                    start, end = _next_json_type(address, length, end + 1)
+                    start, end = _next_json_type(address, length, end + 1, exact_types)
 
             if child and layout[tag] != _OPAQUE:
                 node, parent = child, n_elements

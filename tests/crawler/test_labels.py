@@ -1,12 +1,15 @@
 """Which pages earn which label."""
 
 import json
+import time
 from itertools import count
 
 import pytest
 
 from genrebench.io.crawlstore import BY_RULE
+from genrebench.io.crawlstore.records import Capture
 from genrebench_crawler.net.urls import clean_url, home_of, page_key, shuffled
+from genrebench_crawler.parsing.markup import Markup
 from tests.crawler.crawls import crawl_sources, crawl_urls, preview_of, warc_urls
 from tests.crawler.servers import Reply, page, portal, redirect, write_list
 
@@ -206,6 +209,34 @@ def test_the_schema_rule_reads_json_ld_and_microdata(web, tmp_path):
     )
     assert result.labels == {site.url("/1"): "news", site.url("/2"): "forum"}
     assert result.info.mask.schema_types == ("DiscussionForumPosting", "NewsArticle")
+
+
+@pytest.mark.parametrize(
+    ("json_ld", "types"),
+    [
+        (
+            '{"@type": ["Article",\n "NewsArticle", "Report"], "name": "Recipe"}',
+            ["Article", "NewsArticle", "Report"],
+        ),
+        ('{"@type": "Article", "keywords": ["Recipe", "Review"]}', ["Article"]),
+        ('{"@context": {"type": "@type", "Recipe": "schema:Recipe"}, "@type": "Article"}', ["Article"]),
+        ('{"@type": "Article", "@type": "http:\\/\\/schema.org\\/Report",}', ["Article", "Report"]),
+    ],
+)
+def test_only_the_names_of_types_count_as_types(json_ld, types):
+    markup = markup_of(f'<script type="application/ld+json">{json_ld}</script>')
+    assert markup.schema_types() == types
+
+
+def test_a_long_menu_is_parsed_in_linear_time():
+    start = time.process_time()
+    markup = markup_of("<select>" + "<option>a" * 32_000)
+    assert time.process_time() - start < 0.5  # with DOM events, several seconds
+    assert len(markup.tree.css("option")) == 32_000
+
+
+def markup_of(html):
+    return Markup(Capture(("http://example.org/",), (), html.encode(), ""))
 
 
 def test_a_frameset_is_judged_with_its_same_site_frames(web, tmp_path):

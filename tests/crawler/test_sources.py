@@ -34,6 +34,7 @@ LISTS = [
         {"column": "blog", "where": {"land": ["US", "GB"]}},
     ),
     ("a.json", json.dumps([A, B]), {}),
+    ("a.json", f'{{"sites": [\n"{A}",\n"{B}"]}}', {}),
     (
         "a.json",
         json.dumps({"url": "http://self.example.org", "sites": [{"URL": A}, {"url": B}]}, indent=1),
@@ -88,7 +89,7 @@ def test_a_list_gives_the_same_members_however_it_is_saved(tmp_path, name, conte
         ("a.csv", f"name,url\nAnn,{B}\n", {"where": {"land": "US"}}, "no column 'land'"),
         ("a.xlsx", b"PK\x03\x04", {}, "save the list as CSV"),
         ("a.html", portal([B]), {}, 'kind = "portal"'),
-        ("a.json", f'["{B}",\noops]', {}, "line 2 is not valid JSON"),
+        ("a.json", f'["{B}",\noops]', {}, "line 2, column 1 is not valid JSON"),
         ("a.tgz", tar_of({"a": B}), {}, "files ="),
         ("a.opml", '<!DOCTYPE o [<!ENTITY e "b.org">]><opml><outline htmlUrl="&e;"/></opml>', {}, "entities"),
     ],

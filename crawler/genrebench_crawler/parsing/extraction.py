@@ -20,7 +20,7 @@ _TEXT_THAT_TELLS_PAGES_APART = 200
 
 
 def facts_of(markup: Markup) -> Visit:
-    capture, document = markup.capture, markup.document()
+    capture, document = markup.capture, markup.document
     if defect := defect_of(document):
         return Visit(defect)
     # Mirrors differ in their markup, as each links to itself.

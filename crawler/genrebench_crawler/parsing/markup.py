@@ -2,22 +2,22 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
-from selectolax.lexbor import LexborHTMLParser, LexborNode
+from selectolax.lexbor import LexborNode
 
 from genrebench.core.errors import UnreadablePage
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import Page
 from genrebench.core.sites import site_of_url
-from genrebench.document.document import Document
+from genrebench.document.document import Document, tree_of
 from genrebench.document.dom import flatten
 from genrebench.document.nesting import check_nesting
 from genrebench.io.crawlstore.records import Capture
 from genrebench_crawler.net.urls import absolute_url, clean_url, shuffled
 
 _REFRESH = re.compile(r"""\s*([\d.]+)\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
-_JSON_TYPE = re.compile(r'"@type"\s*:\s*("[^"]{0,200}"|\[[^\]]{0,1000}\])')
-_TYPE_NAME = re.compile(r'\b\w+(?=/?(?:["\s]|$))')
+_TYPE_NAME = re.compile(r"\b\w+(?=/?(?:\s|$))")
 _LONGEST_REFRESH_SECONDS, _LONGEST_REFRESH_NOTICE = 10, 300
 
 
@@ -28,13 +28,14 @@ class Markup:
             raise UnreadablePage("too_large")
         html = Page("", capture.html, content_type=capture.content_type).markup().encode("utf-8", "replace")
         check_nesting(html)
-        self.tree = LexborHTMLParser(html)
+        self.tree = tree_of(html)
         self.capture, self.url = capture, capture.url
         base = self.tree.css_first("base[href]")
         self.base = (base and absolute_url(attribute(base, "href"), self.url)) or self.url
 
+    @cached_property
     def document(self) -> Document:
-        return Document(flatten(self.tree), self.url)
+        return Document(flatten(self.tree, exact_types=True), self.url)
 
     def target(self, node: LexborNode, name: str = "href") -> str | None:
         return clean_url(attribute(node, name), self.base)
@@ -57,11 +58,10 @@ class Markup:
             yield attribute(node, "name").strip().lower(), attribute(node, "content")
 
     def schema_types(self) -> list[str]:
-        """Those of microdata, RDFa and JSON-LD. The last is often not valid JSON, so it is only searched."""
+        """Those of microdata, RDFa and JSON-LD."""
         nodes = self.tree.css("[itemtype], [typeof]")
         stated = [attribute(node, name) for node in nodes for name in ("itemtype", "typeof")]
-        for script in self.tree.css("script[type*='ld+json' i]"):
-            stated += _JSON_TYPE.findall(script.text())
+        stated += self.document.outline.values_of("itemtype", "script")
         return sorted(set(_TYPE_NAME.findall(" ".join(stated))))
 
     def refresh(self) -> str | None:

@@ -1,16 +1,15 @@
 """The entries of a URL list, in each of the forms that such lists take."""
 
-import csv
-import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice, zip_longest
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from genrebench.core.errors import InputError
-from genrebench.core.limits import MAX_SITEMAP_BYTES
-from genrebench.io.readers.rows import ROW_FORMATS, MissingColumn, column_name
+from genrebench.io.readers.columns import MissingColumn, column_name
+from genrebench.io.readers.delimited import read_best_column, read_csv
+from genrebench.io.readers.rows import ROW_FORMATS, json_values
 from genrebench.io.readers.streams import open_bytes, open_text
 from genrebench_crawler.net.urls import starts_with_host
 from genrebench_crawler.sources.xml_files import elements
@@ -49,54 +48,23 @@ def _without_punctuation(url: str) -> str:
 
 def _table(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
     try:
-        yield from ROW_FORMATS[".csv"](path, columns)
+        yield from read_csv(path, columns)
     except MissingColumn:
         if len(columns) == 1:  # the recipe named it
             raise
-        try:
-            yield from _table_without_header(path)
-        except csv.Error as error:
-            raise InputError(f"{path} is no well-formed table ({error}); check its quotes.") from None
+        yield from read_best_column(path, _address_score)
 
 
-def _table_without_header(path: Path) -> Iterator[Entry]:
-    """The column with most addresses."""
-    lines = lines_of(path)
-    top = list(islice(lines, 50))
-    scores = {
-        (delimiter, place): sum(map(_weight, cells))
-        for delimiter in "\t;,|"
-        for place, cells in enumerate(zip_longest(*csv.reader(top, delimiter=delimiter), fillvalue=""))
-    }
-    delimiter, place = max(
-        scores,
-        key=lambda choice: (scores[choice], all(choice[0] in line for line in top[-2:])),
-        default=(",", 0),
-    )
-    for cells in csv.reader(chain(top, lines), delimiter=delimiter):
-        if len(cells) > place and cells[place].strip():
-            yield cells[place].strip()
-
-
-def _weight(cell: str) -> int:
+def _address_score(cell: str) -> int:
     return (
         2 if cell.strip().lower().startswith(("http://", "https://")) else int(starts_with_host(cell.strip()))
     )
 
 
 def _json(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
-    with open_text(path) as text:
-        content = text.read(MAX_SITEMAP_BYTES + 1)
-    if len(content) > MAX_SITEMAP_BYTES:
-        raise InputError(f"{path} is too large for one JSON value; save it as JSON Lines.")
+    values = [value for _line, value in islice(json_values(path), 2)]
     try:
-        yield from _entries_in(json.loads(content, strict=False), columns)
-    except json.JSONDecodeError as error:
-        if error.msg != "Extra data":
-            raise InputError(
-                f"{path}, line {error.lineno} is not valid JSON ({error.msg}); correct it."
-            ) from None
-        yield from _json_lines(path, columns)
+        yield from _json_lines(path, columns) if len(values) > 1 else _entries_in(values, columns)
     except RecursionError:
         raise InputError(f"{path} is nested too deeply; save it as a flat list.") from None
 
@@ -111,7 +79,7 @@ def _entries_in(value: Any, columns: Sequence[str]) -> Iterator[Entry]:
         for item in value:
             if not isinstance(item, str):
                 yield from _entries_in(item, columns)
-            elif _weight(item):
+            elif _address_score(item):
                 yield item
     elif isinstance(value, dict):
         row = {column_name(key): item for key, item in value.items()}

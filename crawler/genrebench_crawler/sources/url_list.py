@@ -8,6 +8,7 @@ from urllib.parse import quote, urlsplit
 
 from genrebench.core.errors import InputError
 from genrebench.io.crawlstore.store import Member
+from genrebench.io.readers.rows import sniff_format
 from genrebench.io.readers.streams import decode_text, first_bytes, suffix_of
 from genrebench_crawler.fields import Regex, Regexes, Text
 from genrebench_crawler.net.urls import clean_url
@@ -121,7 +122,6 @@ def _format_of(path: Path, name: str, columns: Sequence[str]) -> str:
         return "opml"
     if suffix in LIST_FORMATS and suffix != "txt":
         return suffix
-    if re.match(r'\{|\[\s*["{\]]', start):
-        return "json"
-    header = [cell.strip(' "\r') for cell in re.split(r"[\t,;]", start.lower().partition("\n")[0])]
-    return "csv" if len(columns) == 1 or (len(header) > 1 and set(header) & set(columns)) else "txt"
+    if sniffed := sniff_format(start, columns):
+        return sniffed.lstrip(".")
+    return "csv" if len(columns) == 1 else "txt"  # the recipe names a column

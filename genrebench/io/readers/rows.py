@@ -1,32 +1,29 @@
 """The rows of a Parquet, JSON, JSON Lines, CSV or TSV file, as people really save them."""
 
-import csv
 import json
+import re
 import shutil
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_ROW_BYTES
 from genrebench.io.files import StrPath
-from genrebench.io.readers.streams import is_remote, open_bytes, open_text, suffix_of
-from genrebench.io.tables import Row, unguarded
+from genrebench.io.readers.columns import MissingColumn, check_columns, column_name
+from genrebench.io.readers.delimited import read_csv, starts_with_header
+from genrebench.io.readers.streams import bounded_lines, is_remote, open_bytes, open_text, suffix_of
+from genrebench.io.tables import Row
 
 if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile
 
-_DELIMITERS = ",;\t|"
-_LINES_BEFORE_HEADER = 30
+_JSON_START = re.compile(r'\s*(\{|\[\s*["{\]])')
+_ROWS_SEARCHED_FOR_COLUMNS = 30
 _ROWS_PER_BATCH = 32
-
-
-class MissingColumn(InputError):
-    """A table has none of the columns that its reader needs."""
 
 
 def read_rows(path: StrPath, needs: Collection[str] = ()) -> Iterator[Row]:
@@ -42,6 +39,13 @@ def read_rows(path: StrPath, needs: Collection[str] = ()) -> Iterator[Row]:
             raise InputError(f"{path} does not exist; check the path.")
         raise InputError(f"{path} is no table; save it as .csv, .tsv, .jsonl, .json or .parquet.")
     return ROW_FORMATS[suffix_of(path)](path, needs)
+
+
+def sniff_format(start: str, needs: Collection[str]) -> str | None:
+    """The key in `ROW_FORMATS` for a text that starts so, where the file's name does not tell."""
+    if _JSON_START.match(start):
+        return ".json"
+    return ".csv" if starts_with_header(start, needs) else None
 
 
 def read_parquet(
@@ -82,10 +86,6 @@ def open_parquet(path: StrPath) -> Iterator["ParquetFile"]:
             raise InputError(f"{path} is not whole Parquet ({reason}); get or write it again.") from None
 
 
-def column_name(name: object) -> str:
-    return str(name).strip("\ufeff").strip().lower()
-
-
 def name_classes(row: Row, class_names: dict[str, list[str]]) -> Row:
     """Put names in place of the numbers that `datasets` stores for a ClassLabel."""
     for column, names in class_names.items():
@@ -106,7 +106,7 @@ def _class_names(metadata: dict[bytes, bytes], columns: list[str]) -> dict[str, 
 def _read_json(path: StrPath, needs: Collection[str]) -> Iterator[Row]:
     rows = (_json_row(item, f"{path}, {place}") for place, item in _json_items(path))
     first: list[Row] = []
-    for row in islice(rows, _LINES_BEFORE_HEADER):  # writers leave out keys that have no value
+    for row in islice(rows, _ROWS_SEARCHED_FOR_COLUMNS):  # writers leave out keys that have no value
         first.append(row)
         if not needs or any(name in row for name in needs):
             break
@@ -122,19 +122,33 @@ def _json_row(item: Any, place: str) -> Row:
 
 
 def _json_items(path: StrPath) -> Iterator[tuple[str, Any]]:
-    """The values of JSON Lines or of one JSON list, whichever the file really holds."""
+    for index, (line, value) in enumerate(json_values(path)):
+        if index == 0 and isinstance(value, list):
+            yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
+        else:
+            yield f"line {line}", value
+
+
+def json_values(path: StrPath) -> Iterator[tuple[int, Any]]:
+    """The values of JSON Lines, or the one value of JSON, each with the line on which it starts."""
     with open_text(path) as text:
-        lines = ((number, line) for number, line in enumerate(_lines(text, path), 1) if not line.isspace())
+        lines = ((at, line) for at, line in enumerate(bounded_lines(text, path), 1) if not line.isspace())
         number, first = next(lines, (0, ""))
-        if first.lstrip().startswith("[") or first.strip() == "{":
+        if first.lstrip().startswith("[") or _is_unfinished_json(first):
             if len(rest := text.read(MAX_ROW_BYTES)) == MAX_ROW_BYTES:
                 raise InputError(f"{path} is too large for one JSON value; save it as JSON Lines.")
-            whole = _parse_json(first + rest, path, number)
-            items = enumerate(whole if isinstance(whole, list) else [whole], 1)
-            yield from ((f"item {number}", item) for number, item in items)
+            yield number, _parse_json(first + rest, path, number)
         elif first:
             for at, line in chain([(number, first)], lines):
-                yield f"line {at}", _parse_json(line.strip().lstrip("\ufeff"), path, at)
+                yield at, _parse_json(line.strip().lstrip("\ufeff"), path, at)
+
+
+def _is_unfinished_json(line: str) -> bool:
+    try:
+        json.loads(line, strict=False)
+    except (RecursionError, ValueError) as error:
+        return isinstance(error, json.JSONDecodeError) and 0 < len(line) <= error.pos
+    return False
 
 
 def _parse_json(text: str, path: StrPath, line: int) -> Any:
@@ -147,72 +161,11 @@ def _parse_json(text: str, path: StrPath, line: int) -> Any:
         raise InputError(f"{path}, line {line} is nested too deeply or has an endless number.") from None
 
 
-def _read_csv(path: StrPath, needs: Collection[str]) -> Iterator[Row]:
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_BYTES))
-    with open_text(path) as text:
-        lines = _lines(text, path)
-        top = list(islice(lines, _LINES_BEFORE_HEADER))
-        if not any(map(str.strip, top)):
-            return
-        skipped, delimiter, names = _find_header(top, needs)
-        check_columns(path, names, needs)
-        if repeated := [name for name, times in Counter(names).items() if name and times > 1]:
-            raise InputError(f"{path} has two columns named '{repeated[0]}'; rename one.")
-        body = chain(top[skipped:], lines)
-        reader = csv.reader(body, delimiter=delimiter, skipinitialspace=True, strict=True)
-        line = skipped + 1
-        try:
-            for cells in reader:
-                if len(names) == 1:
-                    cells = [delimiter.join(cells).strip(delimiter)]
-                if any(map(str.strip, cells[len(names) :])):
-                    raise csv.Error(f"{len(cells)} cells under {len(names)} columns")
-                values = [unguarded(cell.strip()) or None for cell in cells]
-                if any(values) and values != ["```"]:  # the end of a table pasted from Markdown
-                    values += [None] * (len(names) - len(values))
-                    yield {name: value for name, value in zip(names, values, strict=False) if name}
-                line = skipped + reader.line_num + 1
-        except csv.Error as error:
-            raise InputError(
-                f"{path}, line {line}: {error}; put a cell that holds {delimiter!r} or a quote in quotes, "
-                "and double the quotes inside it."
-            ) from None
-
-
-def _find_header(lines: list[str], needs: Collection[str]) -> tuple[int, str, list[str]]:
-    """The header's line number, delimiter and names. Titles and export notes may stand above it."""
-    candidates = []
-    for number, line in enumerate(lines, 1):
-        if line.strip() and not line.lower().startswith("sep="):
-            splits = [(d, next(csv.reader([line], delimiter=d, skipinitialspace=True))) for d in _DELIMITERS]
-            delimiter, cells = max(splits, key=lambda split: len(split[1]))
-            names = [column_name(unguarded(cell)) for cell in cells]
-            if any(name in needs for name in names):
-                return number, delimiter, names
-            candidates.append((number, delimiter, names))
-    wide = (candidate for candidate in candidates if sum(map(bool, candidate[2])) > 1)
-    return next(chain(wide, candidates), (len(lines), ",", []))
-
-
-def _lines(text: TextIO, path: StrPath) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_BYTES), ""), 1):
-        if len(line) == MAX_ROW_BYTES:
-            raise InputError(f"{path}, line {number} is longer than {MAX_ROW_BYTES >> 20} MiB; remove it.")
-        yield line
-
-
-def check_columns(path: StrPath, names: Collection[str], needs: Collection[str]) -> None:
-    if needs and not any(name in needs for name in names):
-        found = ", ".join(name[:30] for name in islice(filter(None, names), 12)) or "none"
-        wanted = " or ".join(f"'{name}'" for name in needs)
-        raise MissingColumn(f"{path} has no column {wanted} (it has: {found}); name one so.")
-
-
 ROW_FORMATS: dict[str, Callable[[StrPath, Collection[str]], Iterator[Row]]] = {
     ".parquet": read_parquet,
     ".jsonl": _read_json,
     ".ndjson": _read_json,
     ".json": _read_json,
-    ".csv": _read_csv,
-    ".tsv": _read_csv,
+    ".csv": read_csv,
+    ".tsv": read_csv,
 }

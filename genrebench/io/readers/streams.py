@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 from w3lib.encoding import html_to_unicode
 
 from genrebench.core.errors import GenrebenchError, InputError
-from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.core.limits import MAX_PAGE_BYTES, MAX_ROW_BYTES
 from genrebench.io.files import StrPath
 from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_of
 
@@ -122,6 +122,13 @@ def open_text(location: StrPath) -> Iterator[TextIO]:
         except UnicodeDecodeError as error:
             near = error.object[max(error.start - 20, 0) : error.end + 20].decode(encoding, "replace")
             raise InputError(f"{location} changes its encoding near {near!r}; save it as UTF-8.") from None
+
+
+def bounded_lines(text: TextIO, path: StrPath) -> Iterator[str]:
+    for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_BYTES), ""), 1):
+        if len(line) == MAX_ROW_BYTES:
+            raise InputError(f"{path}, line {number} is longer than {MAX_ROW_BYTES >> 20} MiB; remove it.")
+        yield line
 
 
 def _encoding_of(content: bytes) -> str:
