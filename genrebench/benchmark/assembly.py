@@ -15,7 +15,7 @@ from genrebench import __version__
 from genrebench.benchmark.cleaning import Cleaner
 from genrebench.benchmark.provenance import rule_of
 from genrebench.benchmark.replacing import DROPPED_FILE
-from genrebench.benchmark.settings import Settings, draw
+from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.splits import split_of, split_warnings
 from genrebench.benchmark.spool import FACTS, Drop, Entry, Spool
 from genrebench.benchmark.storage import PAGE_COLUMNS, write_config
@@ -24,6 +24,7 @@ from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.progress import track
+from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.benchmark_folder import PAGES_CONFIG, SPLITS, BenchmarkInfo
 from genrebench.io.readers.verdicts import Verdict
 from genrebench.io.tables import Row, write_rows
@@ -63,7 +64,8 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
         for entry in kept:
             entry.page = replace(entry.page, split=split_of(str(entry.page.site), seed))
         # Shuffled, so that a reader that streams meets all genres from the start.
-        kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), draw(seed, "order", entry.page.id)))
+        order = RandomOrder(seed, "order")
+        kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), order.rank(entry.page.id)))
         info = _describe(kept, drops, plan)
         rows = ({**_facts(e.page), **spool.content(e).columns()} for e in track(kept, "Writing pages"))
         write_config(folder, PAGES_CONFIG, PAGE_COLUMNS, info.palette.names, rows)

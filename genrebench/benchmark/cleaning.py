@@ -7,8 +7,9 @@ from dataclasses import replace
 from w3lib.url import canonicalize_url
 
 from genrebench.benchmark.duplicates import group_copies
-from genrebench.benchmark.settings import Settings, draw
+from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.spool import Drop, Entry, Spool
+from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.verdicts import Verdict
 
 REASONS = {
@@ -105,7 +106,7 @@ class Cleaner:
             taken[getattr(entry.page, field)] += 1
             return taken[getattr(entry.page, field)] <= most
 
-        shuffled = sorted(entries, key=lambda entry: draw(self._settings.seed, reason, entry.page.id))
+        shuffled = RandomOrder(self._settings.seed, reason).shuffled(entries, key=lambda entry: entry.page.id)
         return self._keep(shuffled, has_room, reason)
 
     def _keep(self, entries: list[Entry], wanted: Callable[[Entry], bool], reason: str) -> list[Entry]:

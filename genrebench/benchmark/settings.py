@@ -1,6 +1,5 @@
 """What a user can ask of a build."""
 
-import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -28,9 +27,3 @@ def language_codes(typed: Iterable[str]) -> tuple[str, ...]:
         if not re.fullmatch("[a-z]{2,3}", code):
             raise InputError(f"'{code}' is no language code; give one such as en, de or zh.")
     return tuple(sorted(codes))
-
-
-def draw(seed: int, purpose: str, name: str) -> float:
-    """A random number below 1 that depends on no other page, so that new pages change no old choice."""
-    digest = hashlib.sha256(f"{seed}\n{purpose}\n{name}".encode(errors="replace")).digest()
-    return int.from_bytes(digest[:6]) / 2**48

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from genrebench.benchmark.settings import draw
 from genrebench.core.page import Page
+from genrebench.core.sampling import uniform
 from genrebench.io.readers.benchmark_folder import SPLITS
 
 SHARES = dict(zip(SPLITS, (0.7, 0.15, 0.15), strict=True))
@@ -14,7 +14,7 @@ _SEEDS_TRIED = 300
 
 
 def split_of(site: str, seed: int) -> str:
-    place = draw(seed, "split", site)
+    place = uniform(site, seed, "split")
     return "train" if place < SHARES["train"] else "validation" if place < 1 - SHARES["test"] else "test"
 
 
