@@ -1,28 +1,27 @@
 """`evaluate`: how well a method, or another system, tells the genres apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 
 from genrebench.api.inputs import Inputs, palette_and_mask, read
 from genrebench.benchmark.evaluation import protocols
-from genrebench.benchmark.evaluation.baselines import baseline_predictions, four_gram_slots
-from genrebench.benchmark.evaluation.crossval import out_of_fold
 from genrebench.benchmark.evaluation.outside_system import class_numbers, read_answers
-from genrebench.benchmark.evaluation.result import Answers, Evaluation, Protocol, rival, summarise
+from genrebench.benchmark.evaluation.result import Evaluation, Protocol, rival, summarise
+from genrebench.benchmark.evaluation.systems import (
+    DEFAULT_SEED,
+    baseline_answers,
+    encoder_for,
+    method_answers,
+)
 from genrebench.core.errors import InputError, suggest
-from genrebench.document.document import Document
 from genrebench.io.files import StrPath
 from genrebench.models.corpus import digest_of, examples_of, labelled
 from genrebench.models.estimator import Examples
 from genrebench.models.folds import Fold
-from genrebench.models.methods import DEFAULT_METHOD, new_classifier, scorer_type
-from genrebench.scale.encoding import Encoder, encode_pages
-
-_BASELINES = "baselines"
+from genrebench.models.methods import DEFAULT_METHOD
+from genrebench.scale.encoding import encode_pages
 
 
 def evaluate(
@@ -37,7 +36,7 @@ def evaluate(
     mapping: Mapping[str, str] | None = None,
     predictions: StrPath | None = None,
     baselines: bool = True,
-    seed: int = 0,
+    seed: int = DEFAULT_SEED,
     jobs: int | None = None,
 ) -> Evaluation:
     """Cross-validate a method on labelled pages, or train on them and score it on `test`.
@@ -47,8 +46,7 @@ def evaluate(
     """
     _check_request(split, folds, repeats, both=test is not None and predictions is not None)
     mapping = dict(mapping or {})
-    encoders = {name: scorer_type(name).encode for name in (None if predictions else method, compare) if name}
-    encode = partial(_encode_with, encoders | ({_BASELINES: four_gram_slots} if baselines else {}))
+    encode = encoder_for(filter(None, (None if predictions else method, compare)), baselines)
     given, other = read(input), read([] if test is None else test)
     palette, mask = palette_and_mask(input)
     mask |= palette_and_mask(test)[1]
@@ -83,20 +81,14 @@ def evaluate(
         answers = read_answers(predictions, ids, examples.palette, class_numbers(classes, mapping) | mapping)
         protocol = replace(protocol, method="predictions file")
     else:
-        answers = _answers(method, examples, plan, seed)
+        answers = method_answers(method, examples, plan, seed)
     evaluation = summarise(tested, answers, protocol, digest_of(pages))
     if compare:
-        evaluation.comparison[compare] = rival(tested, answers, _answers(compare, examples, plan, seed))
+        evaluation.comparison[compare] = rival(tested, answers, method_answers(compare, examples, plan, seed))
     if baselines:
-        first_repeat = baseline_predictions(_as_seen_by(_BASELINES, examples), plan[: protocol.folds])
-        for name, genres in first_repeat.items():
-            evaluation.baselines[name] = rival(tested, answers, Answers(genres))
+        for name, theirs in baseline_answers(examples, plan[: protocol.folds]).items():
+            evaluation.baselines[name] = rival(tested, answers, theirs)
     return evaluation
-
-
-def _answers(method: str, examples: Examples, plan: Sequence[Fold], seed: int) -> Answers:
-    judgement = out_of_fold(new_classifier(method, seed), _as_seen_by(method, examples), plan)
-    return Answers(judgement.best, judgement.confidence)
 
 
 def _check_request(split: str, folds: int, repeats: int, both: bool) -> None:
@@ -111,11 +103,3 @@ def _check_request(split: str, folds: int, repeats: int, both: bool) -> None:
 def _describe_transfer(examples: Examples, fold: Fold) -> str:
     shared = set(examples.sites[fold[0]]) & set(examples.sites[fold[1]])
     return f"another corpus, which shares {len(shared):,} sites with the {len(fold[0]):,} training pages"
-
-
-def _encode_with(encoders: dict[str, Encoder], document: Document) -> dict[str, Any]:
-    return {name: encode(document) for name, encode in encoders.items()}
-
-
-def _as_seen_by(name: str, examples: Examples) -> Examples:
-    return replace(examples, encoded=[encodings[name] for encodings in examples.encoded])

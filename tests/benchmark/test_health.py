@@ -105,10 +105,28 @@ def test_flipped_labels_are_the_suspects(health_of):
     }
 
 
-def test_a_large_benchmark_is_sampled(health_of, monkeypatch):
+@pytest.mark.parametrize("sample_pages", [50, 2500])
+def test_the_baselines_are_those_of_evaluate(health_of, monkeypatch, tmp_path, sample_pages):
+    monkeypatch.setattr(check, "SAMPLE_PAGES", sample_pages)
+    noisy = [
+        replace(found, label=CLEAN[n * 7 % 90].label) if n % 2 else found for n, found in enumerate(CLEAN)
+    ]
+    stated = {baseline.method: baseline for baseline in health_of(noisy, seed=3).baselines}
+    evaluation = genrebench.evaluate(tmp_path, split="benchmark", jobs=1)
+    for method, scores in {"multiview": evaluation, **evaluation.baselines}.items():
+        assert (stated[method].accuracy, stated[method].macro_f1) == (scores.accuracy, scores.macro_f1)
+    assert stated["multiview"].accuracy_interval == evaluation.accuracy_interval
+    assert {(row.train_pages, row.test_pages) for row in stated.values()} == {
+        (90 - evaluation.pages, evaluation.pages)
+    }
+
+
+def test_a_large_benchmark_is_sampled_and_states_no_baseline_of_a_sample(health_of, monkeypatch):
     monkeypatch.setattr(check, "SAMPLE_PAGES", 50)
+    monkeypatch.setattr(check, "BASELINE_PAGES", 80)
     health = health_of(CLEAN)
     assert (health.sampled_pages, sum(genre.pages for genre in health.genres)) == (50, 90)
+    assert [row.method for row in health.baselines] == ["majority", "logistic regression on counts"]
 
 
 def test_ki04_has_no_finding_and_its_flipped_labels_are_caught(corpora):

@@ -33,13 +33,18 @@ def four_gram_slots(document: Document) -> NDArray[np.int32]:
     return np.array(np.unique(slots, return_counts=True), np.int32)
 
 
+def majority_predictions(labels: NDArray[np.intp], fold: Fold) -> NDArray[np.intp]:
+    train, test = fold
+    return np.full(len(test), np.bincount(labels[train]).argmax())
+
+
 def baseline_predictions(examples: Examples, folds: Iterable[Fold]) -> dict[str, NDArray[np.intp]]:
     """Each baseline's genre for the test rows. The examples are encoded by `four_gram_slots`."""
     folds = list(folds)
     majority, by_letters = [], []
     for train, test in track(folds, "Running the baselines"):
         known = examples.take(np.random.default_rng(0).permutation(train)[:_MAX_TRAINING_PAGES])
-        majority.append(np.full(len(test), np.bincount(examples.labels[train]).argmax()))
+        majority.append(majority_predictions(examples.labels, (train, test)))
         if len(set(known.labels)) < 2:
             by_letters.append(majority[-1])
             continue

@@ -1,11 +1,12 @@
 """The ways to divide labelled pages into training and test rows."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from genrebench.core.errors import InputError, suggest
+from genrebench.core.page import Page
 from genrebench.core.progress import say
 from genrebench.models.corpus import EncodedPage
 from genrebench.models.estimator import Examples
@@ -25,13 +26,18 @@ def held_out(is_test: list[bool]) -> list[Fold]:
     return [(np.flatnonzero(np.logical_not(is_test)), np.flatnonzero(is_test))]
 
 
+def benchmark_fold(pages: Iterable[Page]) -> Fold:
+    """Train on `train` and `validation`, as the `train` command does, and test on `test`."""
+    return held_out([page.split == "test" for page in pages])[0]
+
+
 def own_test_split(pages: list[EncodedPage]) -> list[Fold]:
-    is_test = [item.page.split == "test" for item in pages]
-    if all(is_test) or not any(is_test):
+    train, test = benchmark_fold(item.page for item in pages)
+    if not len(train) or not len(test):
         raise InputError(
             "The input lacks a train or a test split; give a benchmark folder, or use --split site."
         )
-    return held_out(is_test)
+    return [(train, test)]
 
 
 def relabel(pages: list[EncodedPage], mapping: Mapping[str, str]) -> list[EncodedPage]:

@@ -1,37 +1,34 @@
 """Run every check on a built benchmark."""
 
-import heapq
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import NamedTuple
 
 from genrebench.benchmark.assembly import Assembly
-from genrebench.benchmark.evaluation.baselines import four_gram_slots
 from genrebench.benchmark.evaluation.crossval import out_of_fold
+from genrebench.benchmark.evaluation.systems import DEFAULT_SEED, as_seen_by, encoder_for
 from genrebench.benchmark.health import shortcuts
 from genrebench.benchmark.health.baselines import model_baselines, simple_baselines
 from genrebench.benchmark.health.leaks import Naming, naming_of, word_leaks, words_in
 from genrebench.benchmark.health.models import hold_out_sources, source_effects, suspects_among
 from genrebench.benchmark.health.result import Finding, Health, Shortcut
 from genrebench.benchmark.health.spread import by_genre, mirrors, narrow_genres, spread_of
-from genrebench.benchmark.settings import draw
-from genrebench.core.errors import UnreadablePage
-from genrebench.core.mask import Mask
 from genrebench.core.page import Page
-from genrebench.core.progress import track
-from genrebench.document.document import parse
-from genrebench.io.readers.benchmark_folder import BenchmarkInfo, read_benchmark
-from genrebench.models.estimator import Examples
+from genrebench.core.palette import Palette
+from genrebench.core.sampling import RandomOrder
+from genrebench.document.document import Document
+from genrebench.io.readers.benchmark_folder import read_benchmark
+from genrebench.models.corpus import EncodedPage, examples_of
 from genrebench.models.folds import make_folds
-from genrebench.models.methods import DEFAULT_METHOD, new_classifier, scorer_type
-from genrebench.scale.workers import map_pages
+from genrebench.models.methods import DEFAULT_METHOD, new_classifier
+from genrebench.scale.encoding import encode_pages
 
 SAMPLE_PAGES = 2500
+# Baselines that read content are trained on a whole benchmark or not at all: a sample would score lower.
+BASELINE_PAGES = 10_000
 
 _FOLDS = 5
 _FEWEST_SITES = 5  # of each of two genres, for a model to learn anything in folds by site
@@ -43,8 +40,6 @@ class _Cues(NamedTuple):
     naming: Naming
     length: int
     language: str
-    four_grams: Any
-    encoded: Any  # by the default method
 
 
 def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> Health:
@@ -56,7 +51,15 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
         *mirrors(pages, assembly.drops),
     ]
     health = Health(findings, spreads, _by_provenance(pages), baselines=simple_baselines(folder, pages))
-    sample, cues = _sample(folder, assembly, jobs)
+
+    sampled_ids = set(RandomOrder(info.seed, "health").sample((page.id for page in pages), SAMPLE_PAGES))
+    with_baselines = len(pages) <= BASELINE_PAGES
+    needed = (page for page in read_benchmark(folder) if with_baselines or page.id in sampled_ids)
+    encode = encoder_for([DEFAULT_METHOD], baselines=with_baselines, cues=_cues_of)
+    encoded = encode_pages(needed, encode, info.mask, jobs)
+    sampled = [item for item in encoded if item.page.id in sampled_ids]
+    sample, cues = [item.page for item in sampled], [item.encoded["cues"] for item in sampled]
+
     findings += word_leaks(sample, [each.naming for each in cues])
     sites = Counter(genre for genre, _ in {(page.label, page.site) for page in sample})
     if sum(count >= _FEWEST_SITES for count in sites.values()) < 2:
@@ -64,25 +67,15 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
         return replace(health, findings=[*findings, Finding("too_small", text)])
     guessed = health.shortcuts + _by_content(sample, cues)
     findings += shortcuts.giveaways(guessed, len(sample))
-    return _with_models(replace(health, findings=findings, shortcuts=guessed), sample, cues, info)
+    baselines = health.baselines
+    if with_baselines:
+        baselines += model_baselines([item.page for item in encoded], examples_of(encoded, info.palette))
+    health = replace(health, findings=findings, shortcuts=guessed, baselines=baselines)
+    return _with_models(health, sampled, info.palette)
 
 
-def _sample(folder: Path, assembly: Assembly, jobs: int | None) -> tuple[list[Page], list[_Cues]]:
-    info = assembly.info
-    drawn = heapq.nsmallest(SAMPLE_PAGES, assembly.pages, key=lambda page: draw(info.seed, "health", page.id))
-    facts = {page.id: page for page in drawn}
-    pages = (page for page in read_benchmark(folder) if page.id in facts)
-    results = track(map_pages(partial(_cues_of, info.mask), pages, jobs), "Checking health", len(drawn))
-    cues = {page.id: found for page, found in results if not isinstance(found, UnreadablePage)}
-    return [facts[name] for name in cues], list(cues.values())
-
-
-def _cues_of(mask: Mask, page: Page) -> _Cues:
-    document = parse(page, mask)
-    encoded = scorer_type(DEFAULT_METHOD).encode(document)
-    return _Cues(
-        naming_of(document), len(document.text), document.language, four_gram_slots(document), encoded
-    )
+def _cues_of(document: Document) -> _Cues:
+    return _Cues(naming_of(document), len(document.text), document.language)
 
 
 def _by_provenance(pages: Sequence[Page]) -> list[Shortcut]:
@@ -117,17 +110,13 @@ def _by_content(pages: list[Page], cues: list[_Cues]) -> list[Shortcut]:
     return [Shortcut(cue, accuracy) for cue, accuracy in scores.items()]
 
 
-def _with_models(health: Health, pages: list[Page], cues: list[_Cues], info: BenchmarkInfo) -> Health:
-    palette = info.palette.for_labels(str(page.label) for page in pages)
-    labels = np.array([palette.names.index(str(page.label)) for page in pages])
-    examples = Examples(
-        [each.encoded for each in cues], labels, np.array([p.site for p in pages], object), palette
-    )
-    classifier = new_classifier(DEFAULT_METHOD, info.seed)
-    judged = out_of_fold(classifier, examples, make_folds(labels, examples.sites, _FOLDS, info.seed))
+def _with_models(health: Health, sampled: list[EncodedPage], palette: Palette) -> Health:
+    pages = [item.page for item in sampled]
+    examples = as_seen_by(DEFAULT_METHOD, examples_of(sampled, palette))
+    labels, classifier = examples.labels, new_classifier(DEFAULT_METHOD, DEFAULT_SEED)
+    judged = out_of_fold(classifier, examples, make_folds(labels, examples.sites, _FOLDS, DEFAULT_SEED))
     right = judged.best == labels
     held_out = hold_out_sources(classifier, pages, examples, right)
-    four_grams = replace(examples, encoded=[each.four_grams for each in cues])
     return replace(
         health,
         findings=[*health.findings, *source_effects(held_out)],
@@ -135,5 +124,4 @@ def _with_models(health: Health, pages: list[Page], cues: list[_Cues], info: Ben
         accuracy=float(right.mean()),
         held_out_sources=held_out,
         suspects=suspects_among(pages, examples, judged.probabilities),
-        baselines=[*health.baselines, *model_baselines(classifier, pages, examples, four_grams)],
     )

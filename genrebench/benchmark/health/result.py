@@ -62,7 +62,7 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Baseline:
-    """A method trained on `train` and scored on `test`."""
+    """A method trained on `train` and `validation`, and scored on `test`."""
 
     method: str
     accuracy: float
