@@ -1,7 +1,8 @@
 """The folder that an analysis writes: report.html, result.json and its tables as CSV."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,9 @@ import numpy as np
 from genrebench import __version__
 from genrebench.analyses.corpus import Corpus, describe_left_out
 from genrebench.core.progress import say
-from genrebench.io.files import StrPath, claim_folder, refuse_overlap, replacing_file
+from genrebench.io.files import StrPath, refuse_overlap, replacing_file
+from genrebench.io.outputs import claim_file, claim_folder
+from genrebench.io.outputs.kinds import REPORT_FILE, report_kind
 from genrebench.io.tables import Row, write_rows
 from genrebench.report.blocks import Block, Paragraph, Section, Table
 from genrebench.report.page import write_report
@@ -40,13 +43,19 @@ class AnalysisFolder:
             draft.write_bytes(f"{text}\n".encode("utf-8", "replace"))
 
     def write_report(self, title: str, sections: Iterable[Section], subtitle: str = "") -> None:
-        say(f"Wrote {write_report(self.path / 'report.html', title, sections, subtitle)}")
+        report = write_report(self.path / REPORT_FILE, title, sections, kind="analysis", subtitle=subtitle)
+        say(f"Wrote {report}")
 
 
-def open_folder(output: StrPath, analysis: str, inputs: Iterable[object]) -> AnalysisFolder:
+@contextmanager
+def open_folder(output: StrPath, analysis: str, inputs: Iterable[object]) -> Iterator[AnalysisFolder]:
     """Claim a folder that is new, empty, or an earlier output of the same analysis."""
     refuse_overlap(output, inputs)
-    return AnalysisFolder(claim_folder(output, f"{analysis} analysis"), analysis)
+    with (
+        claim_folder(output, f"{analysis} analysis") as path,
+        claim_file(path / REPORT_FILE, report_kind("analysis")),
+    ):
+        yield AnalysisFolder(path, analysis)
 
 
 def table_of(rows: Sequence[Row], caption: str = "", folded: bool = False) -> Table:

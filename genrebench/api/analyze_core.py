@@ -34,10 +34,10 @@ def analyze_core(
         raise InputError(f"min_leaf is {min_leaf}; give 1 or more.")
     source = open_source(input)
     test_source = None if test is None else open_source(test, source.mask)
-    folder = open_folder(output, "core", [*as_list(input), *as_list(test)])
-    texts = load_texts(source, folder.path, window, jobs)
-    test_texts = load_test_texts(test_source, folder.path, texts, jobs) if test_source else None
-    study = Study(texts, test_texts, min_leaf, seed)
-    result = study.run()
-    write_core(folder, study, result)
+    with open_folder(output, "core", [*as_list(input), *as_list(test)]) as folder:
+        texts = load_texts(source, folder.path, window, jobs)
+        test_texts = load_test_texts(test_source, folder.path, texts, jobs) if test_source else None
+        study = Study(texts, test_texts, min_leaf, seed)
+        result = study.run()
+        write_core(folder, study, result)
     return result

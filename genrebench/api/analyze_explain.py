@@ -29,17 +29,19 @@ def analyze_explain(
     `test` is another collection, to transfer to. `thorough` makes the full search, which takes much longer.
     """
     require_spacy()
-    folder = open_folder(output, "explain", [*as_list(input), *as_list(test)])
     source, extractor = open_source(input), new_extractor()
     test_source = None if test is None else open_source(test, source.mask)
-    corpus = load_corpus(source, extractor, folder.path, jobs)
-    texts = texts_of(corpus)
-    test_corpus = load_test_corpus(test_source, extractor, folder.path, corpus, jobs) if test_source else None
-    study = run_study(texts, texts_of(test_corpus) if test_corpus else None, Search(thorough, seed, jobs))
-    found = summarise(study, corpus.genres)
-    folder.write_tables(tables_of(found, corpus, test_corpus))
-    folder.write_result(found)
-    folder.write_report(
-        f"What marks the genres of {corpus.name}", sections(found, corpus, test_corpus), CREDIT
-    )
+    with open_folder(output, "explain", [*as_list(input), *as_list(test)]) as folder:
+        corpus = load_corpus(source, extractor, folder.path, jobs)
+        texts = texts_of(corpus)
+        test_corpus = (
+            load_test_corpus(test_source, extractor, folder.path, corpus, jobs) if test_source else None
+        )
+        study = run_study(texts, texts_of(test_corpus) if test_corpus else None, Search(thorough, seed, jobs))
+        found = summarise(study, corpus.genres)
+        folder.write_tables(tables_of(found, corpus, test_corpus))
+        folder.write_result(found)
+        folder.write_report(
+            f"What marks the genres of {corpus.name}", sections(found, corpus, test_corpus), CREDIT
+        )
     return found

@@ -41,12 +41,12 @@ def analyze_keygrams(
             'analyze keygrams needs JAX; in genrebench\'s checkout, run: pip install ".[keygrams]"'
         )
     source = open_source(input)
-    folder = open_folder(output, "keygrams", as_list(input))
-    corpus = load_corpus(source, EXTRACTOR, folder.path, jobs)
+    with open_folder(output, "keygrams", as_list(input)) as folder:
+        corpus = load_corpus(source, EXTRACTOR, folder.path, jobs)
 
-    from genrebench.analyses.keygrams.report import write_keygrams
-    from genrebench.analyses.keygrams.study import Settings, study
+        from genrebench.analyses.keygrams.report import write_keygrams
+        from genrebench.analyses.keygrams.study import Settings, study
 
-    findings = study(corpus, Settings(sizes, compare, balance, max_sentences, seed))
-    write_keygrams(folder, findings)
+        findings = study(corpus, Settings(sizes, compare, balance, max_sentences, seed))
+        write_keygrams(folder, findings)
     return findings.result

@@ -11,6 +11,8 @@ from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.outputs import claim_file
+from genrebench.io.outputs.kinds import FileKind, report_kind
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import read_verdicts
 from genrebench.io.tables import check_output, write_rows
@@ -23,6 +25,8 @@ from genrebench.labelling.subject import Subject, open_subject
 from genrebench.models.model import SHIPPED, load_model
 from genrebench.report.examples import title_of
 from genrebench.report.page import write_report
+
+_SHEET = FileKind("exists, and may hold verdicts; export to a new file.", check_name=check_output)
 
 
 def audit(
@@ -49,29 +53,35 @@ def audit(
     if verdicts is not None and export is not None:
         raise InputError("--export writes a sample to judge and --verdicts reads one back; give one of them.")
     subject = open_subject(source, palette)
-    if output is not None:
-        refuse_overlap(output, [subject.path, verdicts, *as_list(pages)])
-    if export is not None:
-        _check_export(export)
     ledger = Ledger(Path(output or subject.verdict_file))
-    given = list(ledger.read().values()) if verdicts is None else read_verdicts(verdicts)
-    drawn = survey(subject.labels(), per_genre, seed, (verdict.id for verdict in given))
-    if not drawn.sample:
-        raise InputError(f"No page in {subject.path} has a label, so there is nothing to judge.")
-    if verdicts is not None:
-        result = summarise(drawn, given, Path(verdicts), subject.is_benchmark)
-        result = _accept(result, subject, ledger if output else None)
-    else:
-        content = subject.find_pages(drawn.sample, read(pages) if pages else None)
-        if export is not None:
-            _export(export, drawn, content)
+    outputs = [Path(path).resolve() for path in (ledger.path, export, report) if path is not None]
+    if len(set(outputs)) < len(outputs):
+        raise InputError("The verdicts, the sheet and the report each need a file; give different names.")
+    for path in filter(None, (output, export, report)):
+        refuse_overlap(path, [subject.path, verdicts, *as_list(pages)])
+    if output is not None or (verdicts is None and export is None):
+        ledger.check()
+    with claim_file(export, _SHEET), claim_file(report, report_kind("audit")):
+        given = list(ledger.read().values()) if verdicts is None else read_verdicts(verdicts)
+        drawn = survey(subject.labels(), per_genre, seed, (verdict.id for verdict in given))
+        if not drawn.sample:
+            raise InputError(f"No page in {subject.path} has a label, so there is nothing to judge.")
+        if verdicts is not None:
+            result = summarise(drawn, given, Path(verdicts), subject.is_benchmark)
+            result = _accept(result, subject, ledger if output else None)
         else:
-            _serve(Desk(drawn, content, ledger, _descriptions(subject, drawn.sample)), port, browser)
-        result = summarise(drawn, list(ledger.read().values()), ledger.path, subject.is_benchmark)
-        if export is None and result.verdicts:
-            ledger.record(result.verdicts)  # those kept from an earlier model now carry this one's confidence
-    if report is not None:
-        _write_report(report, result, subject)
+            content = subject.find_pages(drawn.sample, read(pages) if pages else None)
+            if export is not None:
+                _export(export, drawn, content)
+            else:
+                _serve(Desk(drawn, content, ledger, _descriptions(subject, drawn.sample)), port, browser)
+            result = summarise(drawn, list(ledger.read().values()), ledger.path, subject.is_benchmark)
+            if export is None and result.verdicts:
+                ledger.record(
+                    result.verdicts
+                )  # those kept from an earlier model now carry this one's confidence
+        if report is not None:
+            _write_report(report, result, subject)
     return result
 
 
@@ -103,12 +113,6 @@ def _descriptions(subject: Subject, sample: Iterable[Prediction]) -> dict[tuple[
     return {(palette.name, genre.name): genre.description for palette in palettes for genre in palette.genres}
 
 
-def _check_export(path: StrPath) -> None:
-    check_output(path)
-    if Path(path).exists():
-        raise InputError(f"{path} exists, and may hold verdicts; export to a new file.")
-
-
 def _export(path: StrPath, drawn: Survey, content: Mapping[Prediction, Page]) -> None:
     rows = (
         {"id": row.id, "url": row.url, "title": title_of(content[row])}
@@ -123,4 +127,4 @@ def _write_report(path: StrPath, result: Audit, subject: Subject) -> None:
     from genrebench.report.labels import audit_section, palettes_section  # matplotlib is slow to load
 
     sections = [audit_section(result.palettes), palettes_section(result.comparison)]
-    write_report(path, f"Audit of {subject.path.resolve().name}", sections)
+    write_report(path, f"Audit of {subject.path.resolve().name}", sections, kind="audit")

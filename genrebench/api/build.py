@@ -58,21 +58,23 @@ def build(
     """
     folder = Path(output)
     refuse_as_output(folder, inputs)
-    earlier = [Path(item) for item in (folder, *as_list(inputs)) if is_location(item) and is_benchmark(item)]
-    settings = Settings(
-        seed=_inherited_seed(earlier) if seed is None else seed,
-        languages=language_codes(as_list(languages)),
-        pages_per_site=pages_per_site,
-        balance=balance,
-        roll_up=roll_up,
-    )
-    stored_views = views_to_store(None if views is None else as_list(views))
-    pages = read(inputs)
-    palette, stored_mask = palette_and_mask(inputs)
-    if roll_up:
-        pages, palette = rolled_up(pages, palette)
-    plan = Plan(palette, stored_mask | Mask(tuple(as_list(mask))), settings, _verdicts(verdicts, earlier))
     with replacing_benchmark(folder, export_text) as draft:
+        earlier = [
+            Path(item) for item in (folder, *as_list(inputs)) if is_location(item) and is_benchmark(item)
+        ]
+        settings = Settings(
+            seed=_inherited_seed(earlier) if seed is None else seed,
+            languages=language_codes(as_list(languages)),
+            pages_per_site=pages_per_site,
+            balance=balance,
+            roll_up=roll_up,
+        )
+        stored_views = views_to_store(None if views is None else as_list(views))
+        pages = read(inputs)
+        palette, stored_mask = palette_and_mask(inputs)
+        if roll_up:
+            pages, palette = rolled_up(pages, palette)
+        plan = Plan(palette, stored_mask | Mask(tuple(as_list(mask))), settings, _verdicts(verdicts, earlier))
         owners = owners_part_in(folder)
         assembly = assemble(pages, plan, draft, jobs)
         _warn(assembly.thin_genres, assembly.other_warnings)

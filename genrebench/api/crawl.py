@@ -5,7 +5,8 @@ from contextlib import closing
 from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
 from genrebench.io.crawlstore import CrawlInfo
-from genrebench.io.files import StrPath, check_folder, refuse_overlap
+from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.outputs import check_folder
 from genrebench_crawler.crawl.previews import Preview
 from genrebench_crawler.crawl.progress import watch
 from genrebench_crawler.recipes.recipe import Recipe, load_recipe

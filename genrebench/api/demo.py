@@ -10,7 +10,8 @@ from genrebench.api.run_folder import open_run
 from genrebench.core.errors import InputError
 from genrebench.core.progress import say
 from genrebench.io.crawlstore import crawl_info
-from genrebench.io.files import StrPath, check_folder
+from genrebench.io.files import StrPath
+from genrebench.io.outputs import check_folder
 from genrebench.labelling.subject import RUN_CRAWL
 from genrebench.miniweb.web import miniature_web
 
@@ -33,8 +34,8 @@ def demo(folder: StrPath = "genrebench-demo", *, jobs: int | None = None) -> Run
             # The sites are on other ports each time, so there is no crawl to resume.
             shutil.rmtree(opened.path / RUN_CRAWL, ignore_errors=True)
             recipe.write_text(web.recipe, "utf-8")
-        say(f"Serving a miniature web of {len(web.genre_at)} invented sites on 127.0.0.1.")
-        return run(recipe, folder, notice=NOTICE, jobs=jobs)
+            say(f"Serving a miniature web of {len(web.genre_at)} invented sites on 127.0.0.1.")
+            return run(recipe, folder, notice=NOTICE, jobs=jobs)
 
 
 def _holds_demo(folder: Path, recipe: str) -> bool:

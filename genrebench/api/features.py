@@ -17,9 +17,11 @@ from genrebench.core.palette import Palette
 from genrebench.core.progress import track
 from genrebench.document.document import parse
 from genrebench.io.files import StrPath
-from genrebench.io.tables import Row, check_output, write_rows
+from genrebench.io.outputs import claim_file
+from genrebench.io.outputs.kinds import table_kind
+from genrebench.io.tables import Row, write_rows
 from genrebench.scale.workers import map_pages
-from genrebench.views.table import definition_of
+from genrebench.views.table import VIEWS, definition_of
 
 PAPER_VIEWS = ("set1", "set2", "set3")
 _DECIMALS = 6
@@ -40,7 +42,6 @@ def features(
     names = list(dict.fromkeys([views] if isinstance(views, str) else views))
     if not names:
         raise InputError("No view is named; give at least one, such as set1.")
-    check_output(output)
     reading = open_inputs(inputs)
     reading.refuse_as_output(output)
     extract = _Extractor(names, *palette_and_mask(inputs))
@@ -56,10 +57,22 @@ def features(
 
     schema = pa.schema([("id", pa.string()), *((name, pa.float64()) for name in extract.names)])
     schema_names = schema.names
-    count = write_rows(output, rows(), schema)
+    with claim_file(output, table_kind("features table", _are_features)):
+        count = write_rows(output, rows(), schema)
     reading.finish()
     columns = {name: list(view.names) for name, view in zip(names, extract.columns, strict=True)}
     return FeaturesResult(Path(output), count, columns, dict(unreadable))
+
+
+def _are_features(columns: set[str]) -> bool:
+    """Whether these are the id and whole views. The genre words depend on the palette, so any will do."""
+
+    def fixed(names: Iterable[str]) -> set[str]:
+        return {name for name in names if not name.startswith("genre_word_")}
+
+    views = [fixed(view.columns(Palette("", ()), None).names) for view in VIEWS.values()]
+    present = [names for names in views if names <= columns]
+    return bool(present) and fixed(columns) == {"id"}.union(*present)
 
 
 class _Extractor:

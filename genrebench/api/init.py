@@ -5,11 +5,14 @@ from importlib.resources import files
 from pathlib import Path
 
 from genrebench.core.errors import InputError, suggest
-from genrebench.io.files import StrPath, check_place
+from genrebench.io.files import StrPath, replacing_file
+from genrebench.io.outputs import claim_file
+from genrebench.io.outputs.kinds import FileKind
 
 BLANK = "blank"
 
 _RECIPES = files("genrebench_crawler.recipes") / "bundled"
+_NEW_RECIPE = FileKind("already exists; edit it, or give another folder.")
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,6 @@ def init(folder: StrPath, template: str = BLANK) -> NewRecipe:
     if template not in bundled_recipes():
         raise InputError(f"There is no bundled recipe '{template}'; {suggest(template, bundled_recipes())}")
     path = Path(folder) / "recipe.toml"
-    check_place(path)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with path.open("xb") as file:
-            file.write((_RECIPES / f"{template}.toml").read_bytes())
-    except FileExistsError:
-        raise InputError(f"{path} already exists; edit it, or give another folder.") from None
+    with claim_file(path, _NEW_RECIPE), replacing_file(path) as draft:
+        draft.write_bytes((_RECIPES / f"{template}.toml").read_bytes())
     return NewRecipe(path, template)

@@ -7,10 +7,12 @@ from itertools import chain
 from pathlib import Path
 
 from genrebench.api.inputs import Inputs, open_inputs
-from genrebench.io.files import StrPath, check_folder, refuse_overlap
+from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.outputs import check_folder, claim_file
+from genrebench.io.outputs.kinds import PREDICTIONS
 from genrebench.io.readers.reading import Reading
 from genrebench.io.readers.unpacking import DamagedFile
-from genrebench.io.tables import Row, check_output, write_rows
+from genrebench.io.tables import Row, write_rows
 from genrebench.models.predictions import Predictor
 from genrebench.scale.predicting import Models, list_models, load_models, predict_pages, with_progress
 from genrebench.scale.summary import PaletteSummary, Tally
@@ -66,21 +68,26 @@ def predict(
     is_folder = path is not None and _names_folder(output)
     if path is not None:
         _check_output(path, is_folder, reading, [*models, verdicts])
-    predictor = Predictor(load_models(models), precision, explain, verdicts)
-    tally, kept, shards = Tally(), list[Row](), (0, 0)
+    with claim_file(None if is_folder else path, PREDICTIONS):  # a folder is claimed as it is opened
+        predictor = Predictor(load_models(models), precision, explain, verdicts)
+        tally, kept, shards = Tally(), list[Row](), (0, 0)
 
-    if is_folder or cluster:
-        from genrebench.scale.jobs import ShardedJob
+        if is_folder or cluster:
+            from genrebench.scale.jobs import ShardedJob
 
-        job = ShardedJob(predictor, reading, jobs, cluster)
-    if path is not None and is_folder:
-        shards = job.fill_folder(path, tally)
-    else:
-        rows = job.rows_from_cluster() if cluster else _local_rows(predictor, reading, jobs, callable(output))
-        if path is not None:
-            write_rows(path, tally.passing(rows), predictor.schema())
+            job = ShardedJob(predictor, reading, jobs, cluster)
+        if path is not None and is_folder:
+            shards = job.fill_folder(path, tally)
         else:
-            (output if callable(output) else kept.extend)(tally.passing(rows))
+            rows = (
+                job.rows_from_cluster()
+                if cluster
+                else _local_rows(predictor, reading, jobs, callable(output))
+            )
+            if path is not None:
+                write_rows(path, tally.passing(rows), predictor.schema())
+            else:
+                (output if callable(output) else kept.extend)(tally.passing(rows))
 
     palettes = [tally.summary(model.palette.name, model.digest) for model in predictor.models]
     return _finish(
@@ -100,8 +107,6 @@ def _check_output(path: Path, is_folder: bool, reading: Reading, other_inputs: S
         from genrebench.scale.folder import KIND
 
         check_folder(path, KIND)
-    else:
-        check_output(path)
 
 
 def _local_rows(predictor: Predictor, reading: Reading, jobs: int | None, quiet: bool) -> Iterator[Row]:

@@ -19,10 +19,10 @@ from genrebench.benchmark.refetched import (
     refetched_for,
 )
 from genrebench.benchmark.refetching import Refetching
-from genrebench.benchmark.replacing import KIND, replacing_benchmark
+from genrebench.benchmark.replacing import claim_benchmark, replacing_benchmark
 from genrebench.benchmark.storage import PAGE_COLUMNS, columns_of, write_config
 from genrebench.core.errors import GenrebenchError, InputError, suggest
-from genrebench.io.files import StrPath, check_folder, refuse_overlap
+from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.readers.benchmark_folder import (
     PAGES_CONFIG,
     BenchmarkInfo,
@@ -71,10 +71,9 @@ def restore(
         raise InputError(f"Pages cannot be restored from '{origin}'; {suggest(origin, ORIGINS)}")
     folder = Path(output)
     refuse_overlap(folder, [source])
-    check_folder(folder, KIND)
     live = partial(fetch, contact=contact, allow_networks=allow_networks, delay=delay)
     archived = partial(live, typed=True) if archive else partial(live, delay=max(delay, _ARCHIVE_DELAY))
-    with _local_copy(source) as published:
+    with claim_benchmark(folder), _local_copy(source) as published:
         info = benchmark_info(published)
         rows = list(read_config(published, columns=["id", "url", "fetched_at", "evidence", "text_sha256"]))
         with refetched_for(folder, sha256(info.digest)) as store:

@@ -13,6 +13,7 @@ from genrebench.benchmark.health.result import stored_health
 from genrebench.io.crawlstore import CrawlInfo
 from genrebench.io.crawlstore.info import UNLABELLED
 from genrebench.io.files import StrPath
+from genrebench.io.outputs.kinds import REPORT_FILE
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, read_benchmark
 from genrebench.io.readers.predictions import read_predictions
 from genrebench.io.readers.verdicts import read_verdicts
@@ -22,7 +23,7 @@ from genrebench.labelling.subject import RUN_PREDICTIONS, open_subject
 from genrebench.models.methods import DEFAULT_METHOD, scorer_type
 from genrebench.models.model import load_model
 from genrebench.report.examples import labelled_examples, predicted_examples
-from genrebench.report.overview import REPORT_FILE, Overview, write_overview
+from genrebench.report.overview import Overview, write_overview
 from genrebench_crawler.recipes.recipe import Recipe, load_recipe
 
 
@@ -67,7 +68,7 @@ def run(
         _label(result, steps)
         made = {EVALUATION: result.evaluation, MODEL: result.model, RUN_PREDICTIONS: result.predictions}
         folder.discard(name for name, outcome in made.items() if outcome is None)
-        write_overview(result.report, _overview(result, steps))
+        write_overview(result.report, _overview(result, steps), "run")
     return result
 
 

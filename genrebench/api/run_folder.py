@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from genrebench import __version__
-from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.errors import InputError
 from genrebench.core.progress import say
-from genrebench.io.files import StrPath, claim_folder, replacing_file
+from genrebench.io.files import StrPath, replacing_file
+from genrebench.io.outputs import claim_file, claim_folder
+from genrebench.io.outputs.kinds import REPORT_FILE, report_kind
 
 FORMAT_VERSION = 1
 
@@ -61,12 +61,5 @@ class RunFolder:
 
 @contextmanager
 def open_run(output: StrPath) -> Iterator[RunFolder]:
-    path = claim_folder(output, "run")
-    try:
-        lock = FileLock(path / ".lock").acquire(timeout=3)
-    except Timeout:
-        raise GenrebenchError(
-            f"Another run is writing {output}; wait for it, or choose another folder."
-        ) from None
-    with lock:
+    with claim_folder(output, "run") as path, claim_file(path / REPORT_FILE, report_kind("run")):
         yield RunFolder(path)

@@ -7,10 +7,12 @@ from genrebench.api.inputs import Inputs, palette_and_mask, read, refuse_as_outp
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.progress import say
-from genrebench.io.files import StrPath, check_place
+from genrebench.io.files import StrPath
+from genrebench.io.outputs import claim_file
+from genrebench.io.outputs.kinds import MODEL
 from genrebench.models.corpus import labelled, sample_pages
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
-from genrebench.models.model import Model, check_model_output
+from genrebench.models.model import Model
 from genrebench.models.training import TrainingPages, fit_model
 from genrebench.scale.encoding import encode_pages
 
@@ -46,26 +48,25 @@ def train(
     if output is not None:
         for source in (inputs, unlabelled, outside):
             refuse_as_output(output, source)
-        check_model_output(output)
-        check_place(output)
-    palette, mask = palette_and_mask(inputs)
-    encode = classifier.scorer_type.encode
-    pages = TrainingPages(
-        replace(palette, name=name or palette.name),
-        labelled=encode_pages(
-            labelled(given if all_splits else _without_test_split(given)), encode, mask, jobs
-        ),
-        outside=encode_pages(_without_labels(strangers), encode, mask, jobs),
-        unlabelled=encode_pages(
-            sample_pages(_without_labels(pool), _UNLABELLED_SAMPLE, seed), encode, mask, jobs
-        ),
-        mask=mask,
-    )
-    if pages.labelled:
-        say(f"Training on {len(pages.labelled):,} labelled pages.")
-    model = fit_model(classifier, pages)
-    if output is not None:
-        model.save(output)
+    with claim_file(output, MODEL):
+        palette, mask = palette_and_mask(inputs)
+        encode = classifier.scorer_type.encode
+        pages = TrainingPages(
+            replace(palette, name=name or palette.name),
+            labelled=encode_pages(
+                labelled(given if all_splits else _without_test_split(given)), encode, mask, jobs
+            ),
+            outside=encode_pages(_without_labels(strangers), encode, mask, jobs),
+            unlabelled=encode_pages(
+                sample_pages(_without_labels(pool), _UNLABELLED_SAMPLE, seed), encode, mask, jobs
+            ),
+            mask=mask,
+        )
+        if pages.labelled:
+            say(f"Training on {len(pages.labelled):,} labelled pages.")
+        model = fit_model(classifier, pages)
+        if output is not None:
+            model.save(output)
     return model
 
 

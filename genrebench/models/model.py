@@ -4,7 +4,6 @@ import hashlib
 import json
 import zipfile
 import zlib
-from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from io import BytesIO
@@ -109,17 +108,6 @@ def load_model(model: StrPath | Model) -> Model:
         raise InputError(
             f"{path} is damaged or is no genrebench model ({error}); train or copy it again."
         ) from error
-
-
-def check_model_output(path: StrPath) -> None:
-    """Refuse to replace anything but an earlier model."""
-    target = Path(path)
-    if not target.exists() or (target.is_file() and not target.stat().st_size):
-        return
-    with suppress(*_SIGNS_OF_DAMAGE), zipfile.ZipFile(target) as archive:
-        if _METADATA in archive.namelist():
-            return
-    raise InputError(f"{path} exists and is no genrebench model; choose another name for the model file.")
 
 
 def _read(archive: zipfile.ZipFile, path: Path) -> Model:

@@ -9,6 +9,7 @@ from genrebench.benchmark.evaluation.precision import PaletteAudit
 from genrebench.benchmark.evaluation.result import Evaluation
 from genrebench.benchmark.health.result import stored_health
 from genrebench.io.crawlstore.info import CrawlInfo
+from genrebench.io.outputs.kinds import REPORT_FILE
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, read_benchmark
 from genrebench.report.accuracy import accuracy_section, accuracy_stat
 from genrebench.report.blocks import Block, Notice, Section, Stat, Stats, Table
@@ -17,8 +18,6 @@ from genrebench.report.examples import labelled_examples
 from genrebench.report.health import health_section
 from genrebench.report.labels import audit_section, palettes_section
 from genrebench.report.page import write_report
-
-REPORT_FILE = "report.html"
 
 
 @dataclass(frozen=True)
@@ -34,8 +33,8 @@ class Overview:
     examples: Sequence[Table] = ()
 
 
-def write_overview(path: Path, overview: Overview) -> Path:
-    return write_report(path, overview.title, _sections(overview), _subtitle(overview))
+def write_overview(path: Path, overview: Overview, kind: str) -> Path:
+    return write_report(path, overview.title, _sections(overview), kind=kind, subtitle=_subtitle(overview))
 
 
 def write_benchmark_report(folder: Path) -> Path:
@@ -44,7 +43,7 @@ def write_benchmark_report(folder: Path) -> Path:
     overview = Overview(
         info.palette.name, benchmark=info, examples=[labelled_examples(read_benchmark(folder))]
     )
-    return write_overview(folder / REPORT_FILE, overview)
+    return write_overview(folder / REPORT_FILE, overview, "benchmark")
 
 
 def _sections(overview: Overview) -> Iterator[Section]:

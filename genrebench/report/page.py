@@ -10,21 +10,21 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from genrebench import __version__
-from genrebench.core.errors import InputError
 from genrebench.io.files import StrPath, replacing_file
+from genrebench.io.outputs import claim_file
+from genrebench.io.outputs.kinds import report_kind
 from genrebench.report.blocks import Block, Figure, Section, Table
 
-_SIGNATURE = b'<meta name="generator" content="genrebench'
 
-
-def write_report(path: StrPath, title: str, sections: Iterable[Section], subtitle: str = "") -> Path:
-    """Write the sections that have blocks. Only an earlier report is ever replaced."""
+def write_report(
+    path: StrPath, title: str, sections: Iterable[Section], *, kind: str, subtitle: str = ""
+) -> Path:
+    """Write the sections that have blocks. Only an earlier report of this kind is ever replaced."""
     target = Path(path)
-    if target.is_file() and _SIGNATURE not in target.read_bytes():
-        raise InputError(f"{path} is no genrebench report; move it, or choose another output.")
     filled = [section for section in sections if section.blocks]
-    html = templates().get_template("report.html").render(title=title, subtitle=subtitle, sections=filled)
-    with replacing_file(target) as draft:
+    template = templates().get_template("report.html")
+    html = template.render(title=title, subtitle=subtitle, sections=filled, report_kind=kind)
+    with claim_file(target, report_kind(kind)), replacing_file(target) as draft:
         draft.write_bytes(html.encode("utf-8", "replace"))
     return target
 

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from filelock import FileLock, Timeout
 
 from genrebench import __version__
-from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
-from genrebench.io.files import StrPath, claim_folder
+from genrebench.io.files import StrPath
+from genrebench.io.outputs import claim_folder
 from genrebench.io.readers.hub_dataset import hub_commit
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import file_system, is_remote
@@ -76,18 +76,8 @@ class ShardFolder:
 @contextmanager
 def open_shard_folder(folder: StrPath, shards: list[Shard], settings: str) -> Iterator[ShardFolder]:
     """`settings` stands for the models and the options."""
-    path = claim_folder(folder, KIND)
-    lock = FileLock(path / ".lock", timeout=3)  # the workers of a killed run need a moment to follow it
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(
-            f"Another genrebench is writing to {folder}; wait, or choose another folder."
-        ) from None
-    try:
+    with claim_folder(folder, KIND) as path:
         yield ShardFolder(path, shards, settings)
-    finally:
-        lock.release()
 
 
 def _name(shard: Shard, settings: str) -> str:

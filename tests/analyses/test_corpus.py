@@ -95,9 +95,10 @@ def test_a_test_corpus_is_numbered_by_the_training_genres(tmp_path):
 
 
 def test_no_foreign_folder_is_written_to(tmp_path):
-    open_folder(tmp_path / "out", "core", [])
-    with pytest.raises(InputError, match="no genrebench keygrams analysis"):
-        open_folder(tmp_path / "out", "keygrams", [])
-    (tmp_path / "out" / "texts.csv").touch()
-    with pytest.raises(InputError, match="would replace the input"):
-        open_folder(tmp_path / "out", "core", [tmp_path / "out" / "texts.csv"])
+    out = tmp_path / "out"
+    with open_folder(out, "core", []):
+        (out / "texts.csv").touch()
+    with pytest.raises(InputError, match="no genrebench keygrams analysis"), open_folder(out, "keygrams", []):
+        pass
+    with pytest.raises(InputError, match="replace the input"), open_folder(out, "core", [out / "texts.csv"]):
+        pass

@@ -111,7 +111,7 @@ def test_mistakes_are_named_and_no_file_is_replaced(labels, tmp_path):
     mistakes = {
         "not written by `audit`": {"verdicts": verdicts, "output": notes},
         "would replace the input": {"verdicts": verdicts, "output": labels},
-        "no genrebench report": {"verdicts": verdicts, "report": notes},
+        "no genrebench audit report": {"verdicts": verdicts, "report": notes},
         "did you mean 'one'": {"palette": "onr"},
         "ids are the same": {"verdicts": beside(labels, "far.csv", "id,verdict\nzz,right\n")},
     }

@@ -82,7 +82,7 @@ def test_a_running_crawl_opens_no_port_is_alone_in_its_folder_and_stops_when_tol
             if link.status == "LISTEN"
         ]
         if stop == "SIGINT":
-            assert "already running" in cli("crawl", recipe, "-o", tmp_path / "crawl", status=1).stderr
+            assert "is writing" in cli("crawl", recipe, "-o", tmp_path / "crawl", status=1).stderr
         process.send_signal(getattr(signal, stop))
         _, messages = process.communicate(timeout=60)
         wait_until(lambda: all(map(has_ended, family)))

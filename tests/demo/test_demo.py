@@ -5,7 +5,7 @@ import pytest
 
 import genrebench
 from genrebench.core.errors import InputError
-from genrebench.io.files import claim_folder
+from genrebench.io.outputs import claim_folder
 from genrebench.miniweb.server import running_hosts
 from genrebench.miniweb.web import miniature_web
 
@@ -38,7 +38,8 @@ def test_the_demo_runs_twice_with_a_proxy_set_and_few_open_files(cli, tmp_path):
 @pytest.mark.parametrize("holds", ["a user's files", "a real run", "an edited demo"])
 def test_the_demo_replaces_nothing_but_a_demo(tmp_path, holds):
     if holds != "a user's files":
-        claim_folder(tmp_path, "run")
+        with claim_folder(tmp_path, "run"):
+            pass
     if holds == "an edited demo":
         with miniature_web() as web:
             (tmp_path / "recipe.toml").write_text(web.recipe + "# my change\n")

@@ -10,8 +10,10 @@ import genrebench
 from genrebench.core.errors import InputError
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
+from genrebench.io.outputs import check_file
+from genrebench.io.outputs.kinds import MODEL
 from genrebench.io.tables import write_rows
-from genrebench.models.model import SHIPPED, SHIPPED_FOLDER, check_model_output
+from genrebench.models.model import SHIPPED, SHIPPED_FOLDER
 from tests.invented import as_rows, invented_page, invented_pages
 
 PAGES = invented_pages()
@@ -146,7 +148,7 @@ def test_damage_to_any_header_is_named_or_harmless(saved, tmp_path):
         with suppress(InputError):
             assert (genrebench.load_model(path).scorer.weights == saved[0].scorer.weights).all()
         with suppress(InputError):
-            check_model_output(path)
+            check_file(path, MODEL)
 
 
 def test_a_model_of_format_1_predicts_as_when_it_was_stored():

@@ -67,7 +67,7 @@ def test_a_cut_file_is_never_taken_as_finished(model, inputs, out):
 
 def test_a_folder_in_use_a_damaged_shard_and_pages_in_memory_are_refused(model, inputs, out):
     predict(inputs, out, models=model)
-    with FileLock(out / ".lock"), pytest.raises(InputError, match="Another genrebench is writing"):
+    with FileLock(out / ".lock"), pytest.raises(GenrebenchError, match="Another genrebench is writing"):
         predict(inputs, out, models=model)
     next(out.glob("a.*")).write_bytes(b"PAR1")
     with pytest.raises(GenrebenchError, match="is damaged; delete it"):

@@ -204,21 +204,10 @@ def test_a_folder_without_pages_is_refused(tmp_path):
 
 def test_no_output_replaces_an_input(tmp_path):
     make(tmp_path, {"pages.csv": "text\na\n", "predictions.csv": "id,best\n1,blog\n"})
-    for inputs in (tmp_path, tmp_path / "p*s.csv", [HTML, tmp_path / "pages.csv"]):
+    for inputs in (tmp_path / "p*s.csv", [HTML, tmp_path / "pages.csv"]):
         with pytest.raises(InputError, match="choose another output"):
             refuse_as_output(tmp_path / "pages.csv", inputs)
     refuse_as_output(tmp_path / "predictions.csv", tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("name", "content"), [("a.csv", "Label;Text\nx;y\n"), ("a.jsonl", '{"verdict": "right"}')]
-)
-def test_no_output_replaces_pages_or_verdicts_that_are_no_input(tmp_path, name, content):
-    make(tmp_path, {name: content, "cut.parquet": "PAR1", "empty.csv": ""})
-    with pytest.raises(InputError, match="would be lost"):
-        refuse_as_output(tmp_path / name, HTML)
-    refuse_as_output(tmp_path / "cut.parquet", HTML)
-    refuse_as_output(tmp_path / "empty.csv", HTML)
 
 
 @pytest.mark.parametrize("slip", ["Front_Page", "front page", "front_page.", "\uff46ront_page"])

@@ -36,7 +36,9 @@ def everything():
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     path = tmp_path_factory.mktemp("kit") / "report.html"
-    return write_report(path, HOSTILE, [Section(HOSTILE, everything()), Section("Empty", [])], HOSTILE)
+    return write_report(
+        path, HOSTILE, [Section(HOSTILE, everything()), Section("Empty", [])], kind="run", subtitle=HOSTILE
+    )
 
 
 def test_text_stays_text_and_nothing_is_requested(tab, report):
@@ -73,8 +75,8 @@ def test_drawing_is_quiet_repeatable_and_leaves_the_users_style_alone():
 
 def test_only_an_earlier_report_is_replaced(tmp_path):
     path = tmp_path / "report.html"
-    write_report(path, "First", [])
-    assert "Second" in write_report(path, "Second", []).read_text("utf-8")
+    write_report(path, "First", [], kind="run")
+    assert "Second" in write_report(path, "Second", [], kind="run").read_text("utf-8")
     path.write_text("<h1>Mine</h1>")
-    with pytest.raises(InputError, match="no genrebench report"):
-        write_report(path, "Third", [])
+    with pytest.raises(InputError, match="no genrebench run report"):
+        write_report(path, "Third", [], kind="run")

@@ -149,6 +149,6 @@ def test_mistakes_are_refused_before_any_request(whole, web, tmp_path):
         genrebench.run(recipe, tmp_path)
     with pytest.raises(InputError, match="did you mean 'santini'"):
         genrebench.run(recipe, tmp_path / "new", method="santni")
-    with FileLock(folder / ".lock"), pytest.raises(GenrebenchError, match="Another run"):
+    with FileLock(folder / ".lock"), pytest.raises(GenrebenchError, match="Another genrebench"):
         genrebench.run(recipe, folder)
     assert not any(site.log for site in web.sites)

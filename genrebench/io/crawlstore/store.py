@@ -8,14 +8,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from filelock import FileLock, Timeout
-
-from genrebench.core.errors import GenrebenchError
 from genrebench.io.crawlstore.database import connect, explaining_failures, state_of
 from genrebench.io.crawlstore.info import CrawlInfo
-from genrebench.io.files import StrPath, claim_folder
-
-_SECONDS_FOR_A_KILLED_CRAWL_TO_EXIT = 1.5
+from genrebench.io.files import StrPath
+from genrebench.io.outputs import claim_folder
 
 
 class Member(NamedTuple):
@@ -151,17 +147,13 @@ class Store:
 @contextmanager
 def open_store(folder: StrPath) -> Iterator[Store]:
     """Open or begin a crawl folder, as its only writer."""
-    with explaining_failures(folder):
-        path = claim_folder(folder, "crawl")
-        try:
-            lock = FileLock(path / ".lock").acquire(_SECONDS_FOR_A_KILLED_CRAWL_TO_EXIT)
-        except Timeout:
-            raise GenrebenchError(
-                f"Another crawl is already running in {folder}; wait for it, or choose another folder."
-            ) from None
-        with lock, closing(connect(path, writing=True)) as database:
-            yield Store(path, database)
-            database.commit()
-            # One plain file can be read from a read-only disk. A reader at work prevents the change.
-            with suppress(sqlite3.OperationalError):
-                database.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")
+    with (
+        explaining_failures(folder),
+        claim_folder(folder, "crawl") as path,
+        closing(connect(path, writing=True)) as database,
+    ):
+        yield Store(path, database)
+        database.commit()
+        # One plain file can be read from a read-only disk. A reader at work prevents the change.
+        with suppress(sqlite3.OperationalError):
+            database.executescript("PRAGMA busy_timeout = 0; PRAGMA journal_mode = DELETE")

@@ -3,22 +3,19 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from itertools import chain, count, groupby
-from pathlib import Path
 from typing import Any
 
-from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.readers.folders import sources_in
-from genrebench.io.readers.formats import READERS, format_of
+from genrebench.io.readers.formats import READERS
 from genrebench.io.readers.locations import FOLDER, WEB, resolve
 from genrebench.io.readers.objects import as_list, as_page, is_location, is_one_page, is_table, items_of
-from genrebench.io.readers.rows import MissingColumn, read_rows
+from genrebench.io.readers.rows import MissingColumn
 from genrebench.io.readers.source import Source
-from genrebench.io.readers.table_pages import CONTENT_COLUMNS
 from genrebench.io.readers.unpacking import DamagedFile
 
 Fetch = Callable[[list[str]], Iterable[Page]]
@@ -76,16 +73,8 @@ class Reading:
             )
 
     def refuse_as_output(self, output: StrPath) -> None:
-        """Refuse an output that would replace an input, or any table of pages or of verdicts."""
+        """Refuse an output that would replace an input, or a folder that holds one."""
         refuse_overlap(output, (source.location for source in self.sources))
-        target = Path(output).resolve()
-        folders = (Path(source.location).resolve() for source in self.sources if source.format != WEB)
-        if target.is_file() and any(target.is_relative_to(folder) for folder in folders):
-            format = format_of(str(target))
-            if format and _holds_pages(Source(str(target), "", format=format)):
-                raise InputError(f"{output} is one of the inputs; choose another output.")
-        if target.is_file() and (column := _column_worth_keeping(target)):
-            raise InputError(f"{output} has a '{column}' column, which would be lost; choose another output.")
 
     def finish(self) -> None:
         """Say what was passed over, and raise `DamagedFile` if any file could not be read to its end."""
@@ -119,15 +108,6 @@ def _holds_pages(table: Source) -> bool:
         return next(pages_of(table, Counter(), damage), None) is not None or bool(damage)
     except MissingColumn:
         return False
-
-
-def _column_worth_keeping(table: Path) -> str | None:
-    """Results can be computed again. Pages and someone's verdicts cannot."""
-    columns = (*CONTENT_COLUMNS, "verdict")
-    with suppress(GenrebenchError):
-        first = next(read_rows(table, columns), {})
-        return next((column for column in columns if column in first), None)
-    return None
 
 
 def _listed(inputs: Any) -> list[Any]:

@@ -1,0 +1,102 @@
+"""The kinds of file that commands write, and how to know an earlier one."""
+
+import csv
+import gzip
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from genrebench.core.limits import MAX_ROW_BYTES
+from genrebench.io.files import StrPath
+from genrebench.io.tables import check_output, format_of
+
+REPORT_FILE = "report.html"  # in a run, a benchmark or an analysis
+
+_SIGNS_OF_ANOTHER_FORMAT = (
+    csv.Error, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, TypeError, ValueError,
+)  # fmt: skip
+
+_REPORT_HEAD_BYTES = 2048
+_GENERATOR = re.compile(r'<meta name="generator" content="genrebench [^" ]+(?: (?P<kind>[a-z]+) report)?">')
+
+_PREDICTION_COLUMNS = {"id", "palette", "model", "best", "confidence", "label", "reason", "probabilities"}
+_OTHER_PREDICTION_COLUMNS = {
+    "url", "votes", "language", "explanation", "file", "offset", "record_id", "best_labels", "labels",
+}  # fmt: skip
+
+
+@dataclass(frozen=True)
+class FileKind:
+    refusal: str  # follows the file's name
+    recognises: Callable[[Path], bool] = lambda path: False  # by default no file is ever replaced
+    check_name: Callable[[StrPath], None] = lambda path: None
+
+
+def table_kind(name: str, has_own_columns: Callable[[set[str]], bool]) -> FileKind:
+    """A table to which someone has added a column is theirs, so the test should allow no other column."""
+
+    def recognises(path: Path) -> bool:
+        try:
+            columns = _columns_as_written(path)
+        except _SIGNS_OF_ANOTHER_FORMAT:
+            return False
+        return columns is None or has_own_columns(columns)
+
+    return FileKind(_refusal(name), recognises, check_output)
+
+
+def report_kind(kind: str) -> FileKind:
+    """`kind` is "run", "benchmark", "audit" or "analysis", as the report's head states it."""
+
+    def recognises(path: Path) -> bool:
+        with path.open("rb") as file:
+            head = file.read(_REPORT_HEAD_BYTES).decode("utf-8", "replace")
+        generator = _GENERATOR.search(head)
+        if generator and not generator["kind"]:  # version 0.1, where only an audit's stood outside a folder
+            return ("<title>Audit of " in head) == (kind == "audit")
+        return bool(generator and generator["kind"] == kind)
+
+    return FileKind(_refusal(f"{kind} report"), recognises)
+
+
+def _refusal(name: str) -> str:
+    return f"is no genrebench {name}, and would be lost; move it, or choose another output."
+
+
+def _columns_as_written(path: Path) -> set[str] | None:
+    """The columns, if the table is laid out as `write_rows` does it. None if it holds nothing at all."""
+    format = format_of(path)
+    if format == ".parquet":
+        import pyarrow.parquet as pq
+
+        with path.open("rb") as file:
+            return set(pq.read_schema(file).names)
+    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
+    with opener(path, "rt", encoding="utf-8-sig") as text:
+        line = text.readline(MAX_ROW_BYTES)
+    if not line:
+        return None
+    if format == ".jsonl":
+        return set(json.loads(line))
+    return set(next(csv.reader([line], delimiter="\t" if format == ".tsv" else ",")))
+
+
+def _is_model(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return b'"genrebench model"' in archive.read("model.json")
+    except (KeyError, *_SIGNS_OF_ANOTHER_FORMAT):
+        return False
+
+
+def _are_predictions(columns: set[str]) -> bool:
+    return columns - _OTHER_PREDICTION_COLUMNS == _PREDICTION_COLUMNS
+
+
+MODEL = FileKind(_refusal("model"), _is_model)
+PREDICTIONS = table_kind("predictions table", _are_predictions)
