@@ -11,13 +11,13 @@ from genrebench_crawler.parsing import isolation
 from tests.crawler.crawls import crawl_sources, crawl_urls, items_of
 from tests.crawler.servers import portal
 
-# Within every stated limit, yet lexbor looks through all earlier options for each one.
-HANGS = "<title>Choose</title><select>" + "<option selected>x</option>" * 600_000
+# Within every stated limit, yet lexbor looks through all earlier attributes for each one.
+HANGS = "<title>Choose</title><p " + " ".join(f"a{number}" for number in range(200_000)) + ">"
 
 
 @pytest.fixture(scope="module")
 def impatient_parser():
-    return isolation.Parser(seconds=2)
+    return isolation.Parser(seconds=1)
 
 
 @pytest.fixture(autouse=True)
