@@ -8,6 +8,7 @@ import tarfile
 import pytest
 
 from genrebench.core.errors import InputError
+from genrebench_crawler.sources.feed import read_feed
 from tests.crawler.crawls import crawl_sources, preview_of
 from tests.crawler.servers import Reply, page, portal, write_list
 
@@ -180,6 +181,42 @@ def test_feeds_list_their_entries(web, tmp_path):
     site = web.site({"/rss": rss(B, {A: 2021, B: 2010}), "/atom": atom})
     for path in site.pages:
         assert preview_of(tmp_path, {"kind": "feed", "url": site.url(path), "since": 2020}).examples == [A]
+
+
+@pytest.mark.parametrize(
+    ("item", "expected"),
+    [
+        (f"<link>{B}?a=1&b=2</link>", [f"{B}?a=1&b=2"]),
+        (f"<link>{B}?a=1&amp;copy=2</link>", [f"{B}?a=1&copy=2"]),
+        (f"<title>Tea & cake</title><link>{B}?a=1&amp;copy=2</link>", [f"{B}?a=1&copy=2"]),
+        (f"<link>{B}thé</link>", [f"{B}th%C3%A9"]),
+        (f"<guid>{B}</guid>", [B]),
+        ("<guid>17.5</guid>", []),
+        (f"<link>{A}</link><feedburner:origLink>{B}</feedburner:origLink>", [B]),
+        (f"<link>{B}</link><description><![CDATA[<!ENTITY is XML]]></description>", [B]),
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
+def test_an_entry_has_the_address_that_a_feed_reader_opens(item, expected, encoding):
+    feed = f"""<?xml version="1.0" encoding="{encoding}"?>
+        <rss xmlns:feedburner="http://rssnamespace.org/feedburner/ext/1.0"><channel><item>{item}</item></channel></rss>"""
+    assert [entry.url for entry in read_feed(feed.encode(encoding), A).entries if entry.url] == expected
+
+
+def test_a_feed_resolves_no_entity_and_makes_no_request(web, tmp_path):
+    site = web.site()
+    feed = f"<rss><channel><item><link>{B}&e;</link></item></channel></rss>"
+    site.pages = {
+        "/inner": f'<!DOCTYPE rss [<!ENTITY e "expanded">]>{feed}'.encode("utf-16"),
+        "/outer": f'<!DOCTYPE rss [<!ENTITY e SYSTEM "{site.url("/secret")}">]>{feed}',
+        "/hidden": f'<!-- <a> --><!DOCTYPE rss [<!ENTITY e "expanded">]>{feed}',
+        "/dtd": f'<!DOCTYPE rss SYSTEM "{site.url("/secret")}">{feed}',
+        "/address": site.url("/secret"),
+    }
+    found = {path: preview_of(tmp_path, {"kind": "feed", "url": site.url(path)}) for path in site.pages}
+    assert "entities" in found["/inner"].note and "entities" in found["/outer"].note
+    assert not any("expanded" in url for preview in found.values() for url in preview.examples)
+    assert "/secret" not in site.paths
 
 
 @pytest.mark.parametrize(

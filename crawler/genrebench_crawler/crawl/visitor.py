@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from io import BufferedReader, BytesIO
 
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.records import Capture, to_warc
@@ -23,7 +22,7 @@ from genrebench_crawler.parsing.opt_outs import TdmFiles
 from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.judging import judge
 from genrebench_crawler.sampling.selection import Want
-from genrebench_crawler.sources.feed import FeedContent, read_feed
+from genrebench_crawler.sources.feed import read_feed
 from genrebench_crawler.sources.xml_files import UnusableXml
 
 _FEED_START = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
@@ -85,7 +84,7 @@ class Visitor:
                 raise Refused("no_feed")
             feed = await self._web.get(announced[0])
         try:
-            home, entries = await isolated(_feed_in, feed)
+            home, entries = await isolated(read_feed, feed.body, feed.url)
         except UnusableXml:
             raise Refused("bad_feed") from None
         if not home or page_key(home) == page_key(feed.url):
@@ -94,7 +93,3 @@ class Visitor:
         sites = {site_of_url(home), site_of_url(member.url)}
         own = [url for url, _ in entries if url and site_of_url(url) in sites]
         return member, [home] if want.purpose == "feed_home" else own
-
-
-def _feed_in(capture: Capture) -> FeedContent:
-    return read_feed(BufferedReader(BytesIO(capture.body)), capture.url)

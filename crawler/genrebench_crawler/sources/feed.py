@@ -1,61 +1,81 @@
 """An RSS or Atom feed, whose entries are the members."""
 
+import re
 from collections.abc import AsyncIterator
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
-from io import BufferedReader
-from typing import NamedTuple
+from io import BytesIO
+from time import strftime
+from typing import Any, NamedTuple
 
-from lxml import etree
+from w3lib.encoding import html_to_unicode
 
+from genrebench.core.limits import MAX_SITEMAP_BYTES
 from genrebench.io.crawlstore.store import Member
 from genrebench.io.readers.streams import open_bytes
 from genrebench_crawler.net.urls import clean_url
+from genrebench_crawler.parsing.isolation import isolated
 from genrebench_crawler.sources.base import DatedSource
 from genrebench_crawler.sources.context import Context
-from genrebench_crawler.sources.xml_files import child_text, elements, local_name
+from genrebench_crawler.sources.xml_files import DECLARES_ENTITIES, UnusableXml
+
+_FIRST_TAG = re.compile(r"<(?![!?])")
+
+
+class FeedEntry(NamedTuple):
+    url: str | None  # None if it is not usable
+    date: str  # yyyyMMdd in UTC, or empty
 
 
 class FeedContent(NamedTuple):
     home: str | None
-    entries: list[tuple[str | None, str]]  # address, if it is usable, and date
+    entries: list[FeedEntry]
 
 
 class Feed(DatedSource):
     async def members(self, context: Context) -> AsyncIterator[Member]:
         file = await self.open(context)
         with open_bytes(file.path) as stream:
-            entries = read_feed(stream, file.url).entries
-        if not entries:
+            content = stream.read(MAX_SITEMAP_BYTES + 1)
+        if len(content) > MAX_SITEMAP_BYTES:
+            raise UnusableXml(f"is larger than {MAX_SITEMAP_BYTES >> 20} MiB; check that it is a feed.")
+        feed = await isolated(read_feed, content, file.url)
+        if not feed.entries:
             context.note = "it is no RSS or Atom feed, or has no entries"
-        for url, date in entries:
+        for url, date in feed.entries:
             if url is None:
                 context.skipped["bad_link"] += 1
             elif self.is_in_range(date):
                 yield Member(url)
 
 
-def read_feed(stream: BufferedReader, url: str) -> FeedContent:
-    home, entries = None, []
-    for element in elements(stream, "item", "entry", "channel", "feed"):
-        link = _link(element)
-        target = clean_url(link, url) if link else None
-        if local_name(element) in ("channel", "feed"):
-            home = target
-        else:
-            date = child_text(element, "pubDate", "published", "date", "updated")
-            with suppress(ValueError, OverflowError):
-                date = parsedate_to_datetime(date).isoformat()
-            entries.append((target, date))
-    return FeedContent(home, entries)
+def read_feed(content: bytes, url: str) -> FeedContent:
+    """Run this `isolated`."""
+    import feedparser
 
-
-def _link(element: etree._Element) -> str:
-    """FeedBurner's original link, RSS's or Atom's link, or an id that is an address."""
-    links = (
-        link.get("href") or (link.text or "").strip()
-        for link in element.iterfind("{*}link")
-        if link.get("rel", "alternate") == "alternate"
+    text = html_to_unicode(None, content)[1]
+    # feedparser would expand the entities that a prolog declares, so it is given none.
+    start = found.start() if (found := _FIRST_TAG.search(text)) else len(text)
+    if "<!ENTITY" in text[:start]:
+        raise UnusableXml(DECLARES_ENTITIES)
+    parsed = feedparser.parse(
+        BytesIO(text[start:].encode()),  # it would open anything but a stream as a path or an address
+        response_headers={"content-type": "application/xml; charset=utf-8"},
+        resolve_relative_uris=False,
+        sanitize_html=False,
     )
-    guid = child_text(element, "guid")
-    return child_text(element, "origLink") or next(filter(None, links), guid if "://" in guid else "")
+    entries = [FeedEntry(_link(entry, url), _date(entry)) for entry in parsed.entries]
+    return FeedContent(_link(parsed.feed, url), entries)
+
+
+def _link(item: Any, base: str) -> str | None:
+    """FeedBurner's original link, the feed's own, or an id that is an address."""
+    links = [
+        item.get("feedburner_origlink"),
+        *(link.get("href") for link in item.get("links", ()) if link.get("rel") == "alternate"),
+        item.id if "://" in item.get("id", "") else None,
+    ]
+    return next((clean_url(link, base) for link in links if link), None)
+
+
+def _date(entry: Any) -> str:
+    date = entry.get("published_parsed") or dict(entry).get("updated_parsed")
+    return strftime("%Y%m%d", date) if date else ""

@@ -7,8 +7,9 @@ from lxml import etree
 
 from genrebench.core.errors import InputError
 
+DECLARES_ENTITIES = "declares XML entities, which are never resolved; save it without them."
+
 _LONGEST_ENTRY = 8 * 2**20
-_MOST_LINKS = 10
 
 
 class UnusableXml(InputError):
@@ -52,14 +53,11 @@ def child_text(element: etree._Element, *names: str) -> str:
 def _refuse_entities(element: etree._Element) -> None:
     declarations = element.getroottree().docinfo.internalDTD
     if declarations is not None and declarations.entities():
-        raise UnusableXml("declares XML entities, which are never resolved; save it without them.")
+        raise UnusableXml(DECLARES_ENTITIES)
 
 
 def _forget(element: etree._Element) -> None:
-    """Free an entry and what came before it, but for a feed's own links, which are read at its end."""
+    """Free an entry and what came before it."""
     element.clear()
     if (parent := element.getparent()) is not None:
-        earlier = list(element.itersiblings(preceding=True))
-        links = [sibling for sibling in earlier if local_name(sibling) == "link"][-_MOST_LINKS:]
-        for sibling in set(earlier) - set(links):
-            parent.remove(sibling)
+        del parent[: parent.index(element)]
