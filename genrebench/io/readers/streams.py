@@ -9,7 +9,7 @@ from pathlib import PurePath
 from typing import Any, TextIO
 from zipfile import BadZipFile
 
-from w3lib.encoding import html_to_unicode
+from w3lib.encoding import html_encoding
 
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.core.limits import MAX_PAGE_BYTES, MAX_ROW_BYTES
@@ -18,7 +18,7 @@ from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_o
 
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst|zstd)$", re.IGNORECASE)
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+]+(://|::)")
-_WITHOUT_MARK = {"utf-8": "utf-8-sig", "utf-16-le": "utf-16", "utf-16-be": "utf-16"}
+_DROPPING_BOM = {"utf-8": "utf-8-sig", "utf-16-le": "utf-16", "utf-16-be": "utf-16"}
 _SAMPLE_BYTES, _BUFFER_BYTES = 2**20, 2**16
 
 
@@ -109,7 +109,7 @@ def first_bytes(location: StrPath, size: int) -> bytes:
 
 
 def decode_text(content: bytes) -> str:
-    return html_to_unicode(f"text/plain; charset={_encoding_of(content)}", content)[1]
+    return content.decode(_encoding_of(content), "replace")
 
 
 @contextmanager
@@ -118,7 +118,7 @@ def open_text(location: StrPath) -> Iterator[TextIO]:
     encoding = _encoding_of(first_bytes(location, _SAMPLE_BYTES))
     with open_bytes(location) as stream:
         try:
-            yield io.TextIOWrapper(stream, _WITHOUT_MARK.get(encoding, encoding), newline="")
+            yield io.TextIOWrapper(stream, encoding, newline="")
         except UnicodeDecodeError as error:
             near = error.object[max(error.start - 20, 0) : error.end + 20].decode(encoding, "replace")
             raise InputError(f"{location} changes its encoding near {near!r}; save it as UTF-8.") from None
@@ -133,4 +133,5 @@ def bounded_lines(text: TextIO, path: StrPath) -> Iterator[str]:
 
 def _encoding_of(content: bytes) -> str:
     # Without the tags, so that the charset of a page quoted in a text does not pass for the text's.
-    return html_to_unicode(None, content.replace(b"<", b" "))[0]
+    encoding = html_encoding(None, content.replace(b"<", b" "))
+    return _DROPPING_BOM.get(encoding, encoding)
