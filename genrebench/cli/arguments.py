@@ -1,14 +1,14 @@
-"""What the parser would get wrong about the words that a shell hands over."""
+"""Options that take several values, which Typer's parser does not have."""
 
+from argparse import ArgumentParser
 from collections.abc import Iterable
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 from typer import BadParameter
 from typer.core import TyperCommand
 
-_SEVERAL_INPUTS = ("--unlabelled", "--outside", "--pages")
+_TAKE_SEVERAL_INPUTS = ("unlabelled", "outside", "pages")
 
 
 class Command(TyperCommand):
@@ -16,27 +16,18 @@ class Command(TyperCommand):
         for word in args:
             if word in ("", "-"):  # an unset variable, or the wish for a pipe
                 raise BadParameter(f"'{word}' is no name; name a file, as pipes are not used.", ctx)
-        return super().parse_args(ctx, self._with_repeated_options(args))
-
-    def _with_repeated_options(self, words: list[str]) -> list[str]:
-        """In `train a --unlabelled *.warc`, every match belongs to the option, not only the first."""
-        with_value = {
-            name for each in self.params if not getattr(each, "is_flag", True) for name in each.opts
-        }
-        options = list(takewhile(lambda word: word != "--", words))
-        repeated: list[str] = []
-        option, has_input, awaits_value = None, False, False
-        for word in options:
-            if awaits_value:
-                awaits_value = False
-            elif word.startswith("-"):
-                option, awaits_value = word, word in with_value
-            elif has_input and option in _SEVERAL_INPUTS:
-                repeated.append(option)
-            else:
-                option, has_input = None, True
-            repeated.append(word)
-        return repeated + words[len(options) :]
+        values, extra_words, _order = self.make_parser(ctx).parse_args(list(args))
+        options = [name for name in _TAKE_SEVERAL_INPUTS if values.get(name)]
+        if options and (extra_words or len(values.get("inputs") or ()) > 1):
+            # In `train a --unlabelled *.warc`, every match belongs to the option, not only the first.
+            greedy = ArgumentParser(add_help=False, allow_abbrev=False)
+            for name in options:
+                greedy.add_argument(f"--{name}", nargs="*", action="extend")
+            lists, args = greedy.parse_known_args(args)
+            ctx.default_map = vars(lists)
+            if not any(map(self.make_parser(ctx).parse_args(list(args))[0].get, ("inputs", "source"))):
+                raise BadParameter(f"--{options[0]} takes all the names after it; put the input first.", ctx)
+        return super().parse_args(ctx, args)
 
 
 def inputs_and_views(inputs: list[str], given: Iterable[str] | None) -> tuple[list[str], list[str]]:

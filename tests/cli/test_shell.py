@@ -26,6 +26,7 @@ def here(tmp_path, monkeypatch):
     "words",
     [
         "a.jsonl --unlabelled pool1.jsonl pool2.jsonl -o m --json",
+        "-o m --unlabelled pool1.jsonl pool2.jsonl --json a.jsonl",
         "-o m --unlabelled pool1.jsonl --json a.jsonl",
         "--json -o m --unlabelled pool1.jsonl a.jsonl",
     ],
@@ -43,6 +44,10 @@ def test_every_match_of_a_pattern_belongs_to_its_option(cli, here, words):
         (["predict", "page.html", "-o", "page.html/shards/"], "page.html is a file"),
         (["predict", "page.html", "-o", "a.jsonl"], "would be lost"),
         (["train", "a.jsonl", "-o", "page.html/model"], "page.html is a file"),
+        (
+            ["train", "--unlabelled", "pool1.jsonl", "pool2.jsonl", "a.jsonl", "-o", "m"],
+            "put the input first",
+        ),
         (["audit", "nothing"], "does not exist"),
     ],
 )
