@@ -9,18 +9,12 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from genrebench.benchmark.content import sha256
 from genrebench.benchmark.hub.card import owners_part_in, write_card
-from genrebench.benchmark.refetched import (
-    GONE,
-    STATUSES,
-    Outcome,
-    Refetched,
-    refetched_for,
-)
+from genrebench.benchmark.page_copies import PageCopies, copies_for
+from genrebench.benchmark.refetched import GONE, NOT_YET, STATUSES, Outcome
 from genrebench.benchmark.refetching import Refetching
 from genrebench.benchmark.replacing import claim_benchmark, replacing_benchmark
-from genrebench.benchmark.storage import PAGE_COLUMNS, columns_of, write_config
+from genrebench.benchmark.storage import CONTENT_COLUMNS, PAGE_COLUMNS, columns_of, write_config
 from genrebench.core.errors import GenrebenchError, InputError, suggest
 from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.readers.benchmark_folder import (
@@ -28,6 +22,7 @@ from genrebench.io.readers.benchmark_folder import (
     BenchmarkInfo,
     benchmark_info,
     configs_of,
+    original_date,
     read_config,
     write_info,
 )
@@ -37,7 +32,7 @@ WAYBACK = "https://web.archive.org"
 ORIGINS = ("live", "wayback", "both")
 
 _ARCHIVE_DELAY = 2.0  # the Wayback Machine allows about 30 requests a minute
-_COLUMNS = {**PAGE_COLUMNS, "status": "string", "status_note": "string"}
+_COLUMNS = {**PAGE_COLUMNS, "status": "string", "status_note": "string", "original_fetched_at": "string"}
 
 
 @dataclass(frozen=True)
@@ -46,8 +41,11 @@ class Restoration:
     same: int
     changed: int
     gone: int
+    not_yet: int
+    to_retry: int  # those not yet fetched, and changed pages for which the archive did not answer
     by_genre: dict[str, dict[str, int]]  # then by status
     reasons: dict[str, int]  # why pages are gone
+    not_yet_reasons: dict[str, int]
 
 
 def restore(
@@ -64,6 +62,7 @@ def restore(
 
     `origin` "both" asks the Wayback Machine for what the live web has changed or lost. Dated captures
     always come from there. `archive` is the address of another archive with the same interface.
+    Pages that `output` already holds are kept. If `to_retry` is not 0, call this again later.
     """
     from genrebench_crawler.fetch import fetch
 
@@ -75,20 +74,24 @@ def restore(
     archived = partial(live, typed=True) if archive else partial(live, delay=max(delay, _ARCHIVE_DELAY))
     with claim_benchmark(folder), _local_copy(source) as published:
         info = benchmark_info(published)
-        rows = list(read_config(published, columns=["id", "url", "fetched_at", "evidence", "text_sha256"]))
-        with refetched_for(folder, sha256(info.digest)) as store:
-            work = Refetching(rows, store, info.mask)
+        columns = [name for name in columns_of(published, PAGES_CONFIG) if name not in CONTENT_COLUMNS]
+        rows = list(read_config(published, columns=columns))
+        owners = owners_part_in(published).merged_into(owners_part_in(folder))
+        with copies_for(folder, rows) as copies:
+            work = Refetching(rows, copies, info)
             if origin != "wayback":
                 work.from_live_web(live)
             work.from_archive(archived, archive or WAYBACK, only_captures=origin == "live")
             outcomes = work.outcomes()
-            result = _summary(folder, info, rows, outcomes)
+            result = _summary(folder, info, rows, work)
             if result.gone < len(rows):
-                _write(published, folder, outcomes, store)
+                with replacing_benchmark(folder) as draft:
+                    _write(published, draft, (_filled(row, outcomes[row["id"]], copies) for row in rows))
+                    restored = {status: getattr(result, status) for status in STATUSES}
+                    write_info(draft, replace(info, has_content=True, restored=restored))
+                    write_card(draft, owners)
     if result.gone == len(rows):
-        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in result.reasons.items())
-        remedy = "--allow-network CIDR" if "blocked_address" in result.reasons else "--from wayback"
-        raise GenrebenchError(f"No page could be fetched ({reasons}); check the connection, or try {remedy}.")
+        raise _nothing_fetched(result.reasons)
     return result
 
 
@@ -107,26 +110,49 @@ def _local_copy(source: StrPath) -> Iterator[Path]:
             yield Path(scratch)
 
 
-def _summary(folder: Path, info: BenchmarkInfo, rows: list[Row], outcomes: dict[str, Outcome]) -> Restoration:
+def _summary(folder: Path, info: BenchmarkInfo, rows: list[Row], work: Refetching) -> Restoration:
+    outcomes = work.outcomes()
     counts = Counter((row["label"], outcomes[row["id"]].status) for row in rows)
     by_genre = {genre: {status: counts[genre, status] for status in STATUSES} for genre in info.palette.names}
-    totals = {status: sum(genre[status] for genre in by_genre.values()) for status in STATUSES}
-    reasons = Counter(outcome.note for outcome in outcomes.values() if outcome.status == GONE)
-    return Restoration(folder, **totals, by_genre=by_genre, reasons=dict(reasons.most_common()))
+
+    def reasons(status: str) -> dict[str, int]:
+        return dict(
+            Counter(found.note for found in outcomes.values() if found.status == status).most_common()
+        )
+
+    return Restoration(
+        folder,
+        **{status: sum(genre[status] for genre in by_genre.values()) for status in STATUSES},
+        to_retry=work.unanswered(),
+        by_genre=by_genre,
+        reasons=reasons(GONE),
+        not_yet_reasons=reasons(NOT_YET),
+    )
 
 
-def _write(published: Path, folder: Path, outcomes: dict[str, Outcome], store: Refetched) -> None:
-    info = benchmark_info(published)
+def _filled(row: Row, outcome: Outcome, copies: PageCopies) -> Row:
+    return {
+        **row,
+        **copies.copy(row),
+        "status": outcome.status,
+        "status_note": outcome.note,
+        "original_fetched_at": original_date(row),
+    }
 
-    def filled(row: Row) -> Row:
-        outcome = outcomes[row["id"]]
-        return {**row, **store.content(row["id"]), "status": outcome.status, "status_note": outcome.note}
 
-    with replacing_benchmark(folder) as draft:
-        write_config(draft, PAGES_CONFIG, _COLUMNS, info.palette.names, map(filled, read_config(published)))
-        for config in configs_of(published)[1:]:
-            columns = columns_of(published, config)
-            write_config(draft, config, columns, info.palette.names, read_config(published, config))
-        counts = Counter(outcome.status for outcome in outcomes.values())
-        write_info(draft, replace(info, has_content=True, restored={s: counts[s] for s in STATUSES}))
-        write_card(draft, owners_part_in(published).merged_into(owners_part_in(folder)))
+def _write(published: Path, draft: Path, pages: Iterator[Row]) -> None:
+    genres = benchmark_info(published).palette.names
+    write_config(draft, PAGES_CONFIG, _COLUMNS, genres, pages)
+    for config in configs_of(published)[1:]:
+        write_config(draft, config, columns_of(published, config), genres, read_config(published, config))
+
+
+def _nothing_fetched(reasons: dict[str, int]) -> GenrebenchError:
+    if "blocked_address" in reasons:
+        remedy = "if you trust these private addresses, add --allow-network CIDR"
+    elif reasons.keys() <= {"withheld", "no_url"}:
+        remedy = "the dataset holds no address, so ask its owner for the pages"
+    else:
+        remedy = "try --from wayback"
+    counts = ", ".join(f"{reason}: {count:,}" for reason, count in reasons.items())
+    return GenrebenchError(f"No page could be fetched ({counts}); {remedy}.")

@@ -1,21 +1,23 @@
 """Pages fetched again, compared with the hashes of the originals."""
 
-import sqlite3
-import zlib
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+import re
 from dataclasses import dataclass
-from pathlib import Path
 
-from genrebench.benchmark.content import Content, extract
-from genrebench.core.errors import GenrebenchError, UnreadablePage
+from genrebench.benchmark.content import Content, extract, sha256
+from genrebench.core.errors import UnreadablePage
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.sites import site_of_url
 from genrebench.document.quality import defect_of
 from genrebench.io.tables import Row
 
-SAME, CHANGED, GONE = STATUSES = ("same", "changed", "gone")
+SAME, CHANGED, GONE, NOT_YET = STATUSES = ("same", "changed", "gone", "not_yet")
+
+# These say nothing about the page: the server or the network may do better another day.
+_PASSING_FAILURE = re.compile(
+    r"http_(?:408|425|429|5\d\d)|timeout|unreachable|connection_lost|cut_off|tls_error"
+    r"|host_down|wait_too_long|robots_unavailable|error_\w+"
+)
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Fetched:
 @dataclass(frozen=True)
 class Outcome:
     status: str
-    note: str  # where the page came from, or why it is gone
+    note: str  # where the page came from, or why there is none
 
 
 def examine(mask: Mask, page: Page) -> Fetched:
@@ -40,48 +42,7 @@ def examine(mask: Mask, page: Page) -> Fetched:
 def compare(original: Row, fetched: Fetched | UnreadablePage, origin: str) -> Outcome:
     """A page is the same if its visible text is: markup changes with every visit."""
     if isinstance(fetched, UnreadablePage):
-        return Outcome(GONE, fetched.reason)
-    if fetched.content.columns()["text_sha256"] == original["text_sha256"]:
+        return Outcome(NOT_YET if _PASSING_FAILURE.fullmatch(fetched.reason) else GONE, fetched.reason)
+    if sha256(fetched.content.text) == original["text_sha256"]:
         return Outcome(SAME, origin)
     return Outcome(GONE, fetched.doubt) if fetched.doubt else Outcome(CHANGED, origin)
-
-
-class Refetched:
-    """Keeps each page as it arrives, so that an interrupted restore goes on where it stopped."""
-
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-        database.execute("PRAGMA synchronous = OFF")
-        database.execute("CREATE TABLE IF NOT EXISTS pages (id PRIMARY KEY, status, note, html, text)")
-
-    def outcomes(self) -> dict[str, Outcome]:
-        rows = self._database.execute("SELECT id, status, note FROM pages")
-        return {page: Outcome(status, note) for page, status, note in rows}
-
-    def keep(self, page: str, outcome: Outcome, content: Content) -> None:
-        row = (
-            page,
-            outcome.status,
-            outcome.note,
-            zlib.compress((content.html or "").encode(), 1),
-            content.text,
-        )
-        self._database.execute("INSERT OR REPLACE INTO pages VALUES (?, ?, ?, ?, ?)", row)
-
-    def content(self, page: str) -> Row:
-        found = self._database.execute("SELECT html, text FROM pages WHERE id = ?", [page]).fetchone()
-        html, text = (zlib.decompress(found[0]).decode() or None, found[1]) if found else (None, None)
-        return {"html": html, "text": text}
-
-
-@contextmanager
-def refetched_for(output: Path, digest: str) -> Iterator[Refetched]:
-    """The file lies beside the output, and goes once the block has ended well."""
-    path = output.resolve().with_name(f".{output.resolve().name}.{digest[:16]}.fetched")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        with closing(sqlite3.connect(path, isolation_level=None)) as database:
-            yield Refetched(database)
-    except sqlite3.Error as error:
-        raise GenrebenchError(f"{path} cannot be used ({error}); free some space, or delete it.") from None
-    path.unlink()

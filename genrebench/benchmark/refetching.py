@@ -5,64 +5,98 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
 
+from genrebench.benchmark.page_copies import PageCopies
 from genrebench.benchmark.provenance import rule_of
-from genrebench.benchmark.refetched import GONE, SAME, STATUSES, Fetched, Outcome, Refetched, compare, examine
-from genrebench.core.mask import Mask
+from genrebench.benchmark.refetched import CHANGED, GONE, NOT_YET, SAME, Fetched, Outcome, compare, examine
 from genrebench.core.page import Page
 from genrebench.core.progress import track
+from genrebench.io.readers.benchmark_folder import BenchmarkInfo, original_date
 from genrebench.io.tables import Row
 from genrebench.scale.workers import map_pages
 
 Fetch = Callable[[list[str]], Iterable[Page]]
 
+LIVE, WAYBACK = "live", "wayback"
+
 # An archive is no way around a site's wish not to be collected.
 _OPT_OUTS = {"robots_disallowed", "noindex", "noai", "tdm_reserved"}
+_CAPTURE_STAMP = re.compile(r"/(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)id_/")
 
 
 class Refetching:
-    def __init__(self, rows: list[Row], store: Refetched, mask: Mask) -> None:
-        self._rows, self._store, self._mask = rows, store, mask
-        self._outcomes = store.outcomes()
+    def __init__(self, rows: list[Row], copies: PageCopies, info: BenchmarkInfo) -> None:
+        self._rows, self._copies, self._mask = rows, copies, info.mask
+        self._withheld = set(info.withheld)
+        self._uses = Counter(row["url"] for row in rows)
+        self._failures: dict[str, dict[str, Outcome]] = {LIVE: {}, WAYBACK: {}}  # of this run, by id
 
     def outcomes(self) -> dict[str, Outcome]:
-        return {row["id"]: self._outcomes.get(row["id"], Outcome(GONE, "no_url")) for row in self._rows}
+        return {row["id"]: self._copies.outcome(row) or self._failure(row) for row in self._rows}
+
+    def unanswered(self) -> int:
+        """The pages that are not yet fetched, and changed ones whose original the archive may still give."""
+        return sum(
+            self._failures[WAYBACK].get(page, outcome).status == NOT_YET or outcome.status == NOT_YET
+            for page, outcome in self.outcomes().items()
+        )
 
     def from_live_web(self, fetch: Fetch) -> None:
-        """Dated captures are left out, since they would all come back as today's page."""
-        uses = Counter(row["url"] for row in self._rows)
-        current = (
-            row for row in self._rows if uses[row["url"]] == 1 and rule_of(row["evidence"]) != "wayback"
-        )
-        self._fetch([(row["url"], row) for row in current if row["id"] not in self._outcomes], fetch, "live")
+        rows = (row for row in self._wanted_from(LIVE) if not self._is_dated_capture(row))
+        self._fetch([(row["url"], row) for row in rows], fetch, LIVE)
 
     def from_archive(self, fetch: Fetch, archive: str, only_captures: bool) -> None:
-        def is_wanted(row: Row) -> bool:
-            if not (outcome := self._outcomes.get(row["id"])):
-                return True
-            return (
-                not only_captures and outcome.status != SAME and outcome.note not in {"wayback", *_OPT_OUTS}
-            )
-
-        self._fetch(
-            [(_replay_url(row, archive), row) for row in self._rows if is_wanted(row)], fetch, "wayback"
+        opted_out = {page for page, failure in self._failures[LIVE].items() if failure.note in _OPT_OUTS}
+        rows = (
+            row
+            for row in self._wanted_from(WAYBACK)
+            if row["id"] not in opted_out and (self._is_dated_capture(row) or not only_captures)
         )
+        self._fetch([(_replay_url(row, archive), row) for row in rows], fetch, WAYBACK)
+
+    def _is_dated_capture(self, row: Row) -> bool:
+        """On the live web, these would all come back as today's page."""
+        return self._uses[row["url"]] > 1 or rule_of(row["evidence"]) == "wayback"
+
+    def _wanted_from(self, origin: str) -> list[Row]:
+        """Those without a copy, and those whose changed copy came from elsewhere."""
+
+        def is_wanted(held: Outcome | None) -> bool:
+            return held is None or (held.status == CHANGED and held.note != origin)
+
+        return [row for row in self._rows if row["url"] and is_wanted(self._copies.outcome(row))]
+
+    def _failure(self, row: Row) -> Outcome:
+        """A page is gone only if every place that was asked has said so."""
+        page = row["id"]
+        if not row["url"]:
+            return Outcome(GONE, "withheld" if page in self._withheld else "no_url")
+        failures = [by_page[page] for by_page in self._failures.values() if page in by_page]
+        return next((failure for failure in failures if failure.status == NOT_YET), failures[0])
 
     def _fetch(self, wanted: list[tuple[str, Row]], fetch: Fetch, origin: str) -> None:
         rows_at: dict[str, list[Row]] = defaultdict(list)
         for url, row in wanted:
-            if row["url"]:
-                rows_at[url].append(row)
+            rows_at[url].append(row)
         results = map_pages(partial(examine, self._mask), fetch(list(rows_at)), jobs=1)
         for page, fetched in track(results, f"Fetching ({origin})", len(rows_at)):
             for row in rows_at[page.id]:
-                outcome, earlier = compare(row, fetched, origin), self._outcomes.get(row["id"])
-                if not earlier or STATUSES.index(outcome.status) < STATUSES.index(earlier.status):
-                    self._outcomes[row["id"]] = outcome
-                    if outcome.status != GONE and isinstance(fetched, Fetched):
-                        self._store.keep(row["id"], outcome, fetched.content)
+                outcome = compare(row, fetched, origin)
+                if isinstance(fetched, Fetched) and outcome.status in (SAME, CHANGED):
+                    copy = {**fetched.content.columns(), "fetched_at": _date_of(page, origin)}
+                    self._copies.offer(row, outcome, copy)
+                else:
+                    self._failures[origin][row["id"]] = outcome
 
 
 def _replay_url(row: Row, archive: str) -> str:
     """The archive leads to its nearest capture. `id_` asks for the original bytes, without the toolbar."""
-    stamp = re.sub(r"\D", "", row["fetched_at"] or "")[:14] or "2"  # "2" stands for the latest
+    stamp = re.sub(r"\D", "", original_date(row) or "")[:14] or "2"  # "2" stands for the latest
     return f"{archive.rstrip('/')}/web/{stamp}id_/{row['url']}"
+
+
+def _date_of(page: Page, origin: str) -> str | None:
+    """The address that an archive has led to holds the time of its capture."""
+    if origin == LIVE:
+        return page.fetched_at
+    stamp = _CAPTURE_STAMP.search(page.url or "")
+    return "{}-{}-{}T{}:{}:{}Z".format(*stamp.groups()) if stamp else None

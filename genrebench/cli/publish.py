@@ -19,10 +19,26 @@ def publish(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Show the card and the files, and upload nothing.")
     ] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="With --dry-run, write the files to this folder."),
+    ] = None,
+    release: Annotated[
+        list[str] | None,
+        typer.Option(metavar="URL", help="A withheld address or host to publish, or a file with one a line."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Publish a benchmark on the Hugging Face Hub: private, and without its pages, unless you ask."""
-    done = genrebench.publish(folder, repo_id, with_content=with_content, public=public, dry_run=dry_run)
+    done = genrebench.publish(
+        folder,
+        repo_id,
+        with_content=with_content,
+        public=public,
+        dry_run=dry_run,
+        output=output,
+        release=release or (),
+    )
     if as_json:
         print_json(done)
         return
@@ -31,6 +47,11 @@ def publish(
     print_table(
         ["File", "Bytes"], [*done.files.items(), *((f"{name} (removed)", 0) for name in done.removed)]
     )
+    if done.withheld:
+        rows = [[address.id or "(a source)", address.reason, address.url] for address in done.withheld]
+        print_table(["Page", "Reason", "Address"], rows, "Withheld addresses; publish any with --release")
     what = f"{done.pages:,} pages {'with' if with_content else 'without'} their content"
     access = "private" if done.private else "public"
     print(f"\n{'Would publish' if dry_run else 'Published'} {what} to {done.url or repo_id} ({access}).")
+    if output:
+        print(printable(f"The files are in {output}."))

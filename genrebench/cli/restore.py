@@ -1,10 +1,14 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import genrebench
 from genrebench.cli.options import FolderOption, JsonOption
 from genrebench.cli.output import print_json, print_table
+from genrebench.core.errors import GenrebenchError
+
+if TYPE_CHECKING:
+    from genrebench.api.restore import Restoration
 
 
 def restore(
@@ -41,9 +45,19 @@ def restore(
     )
     if as_json:
         print_json(done)
-        return
+    else:
+        _print_counts(done)
+    if done.to_retry:
+        raise GenrebenchError(
+            f"Pages without an answer yet: {done.to_retry:,}. The others are in {done.folder}; "
+            "run the same command again later, or with --from both if a host stays down."
+        )
+
+
+def _print_counts(done: "Restoration") -> None:
     rows = [[genre, *counts.values()] for genre, counts in done.by_genre.items()]
-    rows.append(["(all)", done.same, done.changed, done.gone])
-    print_table(["Genre", "Same", "Changed", "Gone"], rows, f"Restored to {done.folder}")
-    if done.reasons:
-        print_table(["Reason", "Pages"], done.reasons.items(), "Why pages are gone")
+    rows.append(["(all)", done.same, done.changed, done.gone, done.not_yet])
+    print_table(["Genre", "Same", "Changed", "Gone", "Not yet"], rows, f"Restored to {done.folder}")
+    for title, reasons in (("gone", done.reasons), ("not yet fetched", done.not_yet_reasons)):
+        if reasons:
+            print_table(["Reason", "Pages"], reasons.items(), f"Why pages are {title}")

@@ -1,4 +1,5 @@
 import io
+import json
 from dataclasses import replace
 
 import pyarrow.parquet as pq
@@ -6,10 +7,10 @@ import pytest
 
 import genrebench
 from genrebench.benchmark.health.result import stored_health
-from genrebench.benchmark.hub.redaction import is_public_name, public_source, public_url
 from genrebench.io.readers.benchmark_folder import benchmark_info
-from tests.benchmark.folders import assert_baseline_reruns
+from tests.benchmark.folders import assert_baseline_reruns, contents, rows
 from tests.benchmark.pages import collection, words
+from tests.benchmark.pages import page as made_up
 from tests.hub.stand_in import TOKEN
 
 NAME = "lab/genres"
@@ -17,40 +18,14 @@ PRIVATE = ["alice", "hunter2", "5e55101d", "me@example.org", TOKEN]
 PAGE_WORDS = ["zanzibar", *words("blog", 30).split(), *words("shop", 30).split()]
 
 
-@pytest.mark.parametrize(
-    ("url", "public"),
-    [
-        ("https://bob:p@ss@a.org/x?id=3&PHPSESSID=abc&page=2", "https://a.org/x?id=3&page=2"),
-        ("http://a.org/x;jsessionid=1A2B/y?api_key=k#access_token=t", "http://a.org/x/y"),
-        ("http://a.org/(S(lit3py55t21z5v55vlm25s55))/shop.aspx", "http://a.org/shop.aspx"),
-        ("http://a.org/?sid=abc123&t=7;osCsid=9", "http://a.org/?t=7"),
-        ("http://a.org/?s=0123456789abcdef0123456789abcdef", "http://a.org/"),
-        ("http://a.org/?who=me%40example.org&next=%2Fin%3Ftoken%3Dx&p=1", "http://a.org/?p=1"),
-        (
-            "https://web.archive.org/web/2004/http://u:p@a.org/",
-            "https://web.archive.org/web/2004/http://a.org/",
-        ),
-        ("file:///home/alice/x.html", None),
-        ("https://a.org/@me/x?sid=04/01/12&s=cats&author=x&keyword=y&side=left&print#part", ...),
-        ("https://a.org/search?q=a%20b&url=http://b.org/c=d#/route", ...),
-    ],
-)
-def test_addresses_lose_what_is_private_and_nothing_else(url, public):
-    assert public_url(url) == (url if public is ... else public)
-
-
-def test_the_names_of_files_are_private():
-    assert not any(map(is_public_name, ["clients.csv:3", "a.parquet:12", "Page.HTML", "a page"]))
-    assert all(map(is_public_name, ["a1b2", "https://a.org/list.csv", "a.org", "127.0.0.1:80"]))
-    assert [public_source(name) for name in ("clients.txt", "Curlie shops")] == [None, "Curlie shops"]
-
-
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     def compromised(number, page):
         html = page.html.replace(b"</body>", b"<p>You are genrebench/0.1.0 (+mailto:me@example.org)</body>")
         html = html.replace(b"<title>", b"<title>Zanzibar " if page.label == "blog" else b"<title>")
-        url = page.url.replace("://", "://alice:hunter2@") + "?PHPSESSID=5e55101d"
+        url = (
+            page.url.replace("://", "://alice:hunter2@" if number % 5 == 0 else "://") + "?PHPSESSID=5e55101d"
+        )
         return replace(
             page,
             html=html,
@@ -74,19 +49,19 @@ def folder(tmp_path_factory):
     return folder
 
 
-def everything_in(repo):
+def everything_in(files):
     def readable(name, content):
         if not name.endswith(".parquet"):
             return content.decode()
         table = pq.read_table(io.BytesIO(content))
         return f"{table.schema.metadata} {table.to_pydict()}"
 
-    return " ".join(f"{name} {readable(name, content)}" for name, content in repo.files.items()).lower()
+    return " ".join(f"{name} {readable(name, content)}" for name, content in files.items()).lower()
 
 
 def test_by_default_nothing_private_or_readable_is_published_and_the_baseline_reruns(cli, hub, env, folder):
     cli("publish", folder, NAME, env=env)
-    published = everything_in(hub.repos[NAME])
+    published = everything_in(hub.repos[NAME].files)
     assert [secret for secret in (*PRIVATE, *PAGE_WORDS) if secret in published] == []
     assert "https://s0x1.example/p0-1-0" in published
 
@@ -95,6 +70,73 @@ def test_by_default_nothing_private_or_readable_is_published_and_the_baseline_re
 
 def test_with_content_adds_the_pages_and_nothing_private(cli, hub, env, folder):
     cli("publish", folder, NAME, "--with-content", env=env)
-    published = everything_in(hub.repos[NAME])
+    published = everything_in(hub.repos[NAME].files)
     assert [secret for secret in PRIVATE if secret in published] == []
     assert "<title>zanzibar" in published
+
+
+ADDRESSES = {
+    "alice": "https://scholar.example/citations?user=alice",
+    "bob": "https://scholar.example/citations?user=bob",
+    "tracked": "https://shop.example/kettle?gclid=Xk3Lm9Qp2R",
+    "intranet": "http://payroll.corp/~carol/",
+    "keyed": "https://hidden.example/minutes?passcode=8741",
+    "first": "https://twins.example/?utm_id=1",
+    "second": "https://twins.example/?utm_id=2",
+}
+
+
+@pytest.fixture(scope="module")
+def from_table(tmp_path_factory):
+    table = tmp_path_factory.mktemp("table") / "dismissals.jsonl"
+    pages = [
+        {
+            "id": name,
+            "url": url,
+            "label": "blog",
+            "source": "Merger plan.xlsx",
+            "html": made_up(name).markup(),
+        }
+        for name, url in ADDRESSES.items()
+    ]
+    pages += [
+        {"id": name, "label": "shop", "source": "http://sharepoint/list", "html": made_up(name).markup()}
+        for name in ("diagnosis.pdf", "patients/1.html", "patients/2.html")
+    ]
+    table.write_text("\n".join(map(json.dumps, pages)))
+    return genrebench.build(table, table.with_name("bench"), views=[], jobs=1).folder
+
+
+def test_an_address_leads_to_its_page_or_is_withheld_and_listed(from_table, tmp_path):
+    done = genrebench.publish(from_table, NAME, dry_run=True, output=tmp_path / "out")
+
+    withheld = ["first", "intranet", "keyed", "second"]
+    assert {name: rows(tmp_path / "out")[name]["url"] for name in ADDRESSES} == {
+        **ADDRESSES,
+        "tracked": "https://shop.example/kettle",
+        **dict.fromkeys(withheld),
+    }
+    assert {address.id: address.url for address in done.withheld} == {
+        **{name: ADDRESSES[name] for name in withheld},
+        None: "http://sharepoint/list",
+    }
+    assert sorted(benchmark_info(tmp_path / "out").withheld) == withheld
+    published = everything_in(contents(tmp_path / "out"))
+    private = "payroll carol hidden.example passcode dismissals merger diagnosis patients sharepoint".split()
+    assert [word for word in private if word in published] == []
+
+
+def test_the_owner_releases_what_the_command_lists(cli, from_table, tmp_path):
+    listed = cli("publish", from_table, NAME, "--dry-run").stdout
+    assert ADDRESSES["keyed"] in listed and "possible_secret" in listed
+    (tmp_path / "fine.txt").write_text(f"{ADDRESSES['keyed']} \r\n\r\n{ADDRESSES['first']}", "utf-16")
+    options = "--release", tmp_path / "fine.txt", "--release", "payroll.corp"
+
+    cli("publish", from_table, NAME, "--dry-run", "-o", tmp_path / "out", *options)
+
+    released = ("keyed", "first", "intranet")
+    assert [rows(tmp_path / "out")[name]["url"] for name in released] == [
+        ADDRESSES[name] for name in released
+    ]
+    with pytest.raises(genrebench.InputError, match=r"'fein\.txt' is no file"):
+        genrebench.publish(from_table, NAME, dry_run=True, release="fein.txt")

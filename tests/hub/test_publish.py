@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 import genrebench
-from tests.benchmark.folders import load_everything, rows
+from tests.benchmark.folders import contents, load_everything, rows
 from tests.benchmark.pages import collection
 from tests.hub.stand_in import Repo
 
@@ -66,6 +66,23 @@ def test_a_dry_run_needs_no_token_and_makes_no_request(publish, hub):
     shown = publish("--dry-run", HF_TOKEN="").stdout
     assert "data/default/train-00000.parquet" in shown and "Would publish 24 pages without" in shown
     assert not hub.requests
+
+
+def test_a_dry_run_writes_exactly_what_is_uploaded(publish, hub, small_benchmark, tmp_path):
+    genrebench.publish(small_benchmark, NAME, with_content=True, dry_run=True, output=tmp_path / "out")
+    publish("--dry-run", "-o", tmp_path / "out")
+    publish()
+    written, uploaded = contents(tmp_path / "out"), dict(hub.repos[NAME].files)
+    del written[".genrebench"], uploaded[".gitattributes"]
+    assert written == uploaded
+
+
+def test_a_dry_run_replaces_no_benchmark(small_benchmark, tmp_path):
+    other = shutil.copytree(small_benchmark, tmp_path / "other")
+    for output in (small_benchmark, other):
+        with pytest.raises(genrebench.InputError, match="choose"):
+            genrebench.publish(small_benchmark, NAME, dry_run=True, output=output)
+    assert contents(other) == contents(small_benchmark)
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from dataclasses import replace
 import pytest
 
 import genrebench
-from genrebench.benchmark.hub.staging import stage
-from tests.benchmark.folders import load_everything, rows
+from genrebench.benchmark.storage import columns_of, write_config
+from tests.benchmark.folders import contents, load_everything, rows
 from tests.benchmark.pages import page
 from tests.crawler.servers import LocalWeb, Reply, redirect
 
@@ -58,8 +58,12 @@ def built(site, tmp_path):
 
 @pytest.fixture
 def published(built, tmp_path):
-    stage(built, tmp_path / "published", with_content=False)
-    return tmp_path / "published"
+    return publish_to(tmp_path / "published", built)
+
+
+def publish_to(output, folder):
+    genrebench.publish(folder, NAME, dry_run=True, output=output, release="127.0.0.1")
+    return output
 
 
 def statuses(folder):
@@ -67,7 +71,7 @@ def statuses(folder):
 
 
 def test_pages_come_back_from_the_hub_marked_and_counted(cli, env, built, site, tmp_path):
-    cli("publish", built, NAME, env=env)
+    cli("publish", built, NAME, "--release", "127.0.0.1", env=env)
     out = tmp_path / "out"
     options = "--allow-network", "127.0.0.1/32", "--delay", 0, "--contact", "mailto:me@example.org"
 
@@ -105,6 +109,16 @@ def test_the_archive_gives_the_originals(published, site, archive, tmp_path):
     assert not site.log
 
 
+def test_an_archived_copy_carries_the_date_of_its_capture(published, archive, tmp_path):
+    genrebench.restore(published, tmp_path / "out", origin="wayback", archive=archive.url(), delay=0)
+    copy = rows(tmp_path / "out")["same"]
+    assert (copy["fetched_at"], copy["original_fetched_at"]) == (
+        "2020-05-01T00:00:00Z",
+        "2020-05-06T07:08:09Z",
+    )
+    assert rows(publish_to(tmp_path / "again", tmp_path / "out")) == rows(published)
+
+
 def test_the_archive_fills_gaps_but_is_no_way_around_an_opt_out(published, archive, tmp_path):
     genrebench.restore(published, tmp_path / "out", origin="both", archive=archive.url(), **LOCAL)
     found = statuses(tmp_path / "out")
@@ -138,6 +152,104 @@ def test_an_interrupted_restore_fetches_no_page_twice(published, site, tmp_path,
     assert genrebench.restore(published, tmp_path / "out", **LOCAL).same == 2
     assert site.paths.count("/same") == 1
     assert not list(tmp_path.glob(".*"))
+
+
+BUSY = Reply(status=503, headers={"Retry-After": "3600"})
+
+
+def test_a_rerun_keeps_every_stored_page_while_the_host_fails(published, site, tmp_path):
+    genrebench.restore(published, tmp_path / "out", **LOCAL)
+    stored = {name: row for name, row in rows(tmp_path / "out").items() if row["html"]}
+    site.pages = {"*": BUSY}
+
+    genrebench.restore(published, tmp_path / "out", **LOCAL)
+
+    assert len(stored) == 3 and {name: rows(tmp_path / "out")[name] for name in stored} == stored
+
+
+def test_a_passing_failure_is_not_yet_and_the_next_run_asks_again(cli, web, tmp_path):
+    failures = {
+        "fine": None,
+        "busy": BUSY,
+        "limited": replace(BUSY, status=429),
+        "broken": Reply(status=501),
+    }
+    originals = {name: page(name) for name in failures}
+    sites = {name: web.site({"/": failures[name] or originals[name].markup()}) for name in failures}
+    pages = [replace(originals[name], url=sites[name].url()) for name in failures]
+    built = genrebench.build(pages, tmp_path / "built", views=[], health=False, jobs=1).folder
+    command = (
+        "restore",
+        built,
+        "-o",
+        tmp_path / "out",
+        "--allow-network",
+        "127.0.0.1/32",
+        "--delay",
+        0,
+        "--json",
+    )
+
+    first = cli(*command, status=1)
+
+    counts = json.loads(first.stdout)
+    assert (counts["same"], counts["gone"], counts["not_yet"]) == (1, 0, 3) and "again" in first.stderr
+    assert statuses(tmp_path / "out")["broken"] == ("not_yet", "http_501")
+    assert [found.problem for found in genrebench.read(tmp_path / "out")].count("not_yet") == 3
+    for name, site in sites.items():
+        site.pages["/"] = originals[name].markup()
+    assert json.loads(cli(*command).stdout)["same"] == 4
+    assert sites["fine"].page_paths == ["/"]
+
+
+def test_a_page_is_not_gone_until_the_archive_has_answered(published, archive, tmp_path):
+    captures, archive.pages = archive.pages, {"*": BUSY}
+    options = {"origin": "both", "archive": archive.url(), **LOCAL}
+    first = genrebench.restore(published, tmp_path / "out", **options)
+    assert (first.same, first.changed, first.not_yet, first.to_retry) == (2, 1, 3, 4)
+    archive.pages = captures
+    second = genrebench.restore(published, tmp_path / "out", **options)
+    assert (second.same, second.to_retry) == (6, 0)
+
+
+def test_the_original_benchmark_is_never_restored_over(published, built, site):
+    before = contents(built)
+    with pytest.raises(genrebench.InputError, match="original pages"):
+        genrebench.restore(published, built, **LOCAL)
+    assert contents(built) == before and not site.log
+
+
+def test_another_version_takes_over_the_stored_pages_unless_it_would_drop_one(
+    published, built, site, tmp_path
+):
+    out = tmp_path / "out"
+    genrebench.restore(published, out, **LOCAL)
+    site.pages = {}
+    relabelled = [replace(found, id=f"v2-{found.id}", label="faq") for found in genrebench.read(built)]
+    for name, pages in {"whole": relabelled, "fewer": [p for p in relabelled if p.id != "v2-same"]}.items():
+        genrebench.build(pages, tmp_path / name, views=[], health=False, jobs=1)
+
+    with pytest.raises(genrebench.InputError, match=r"pages that this benchmark lacks \(1\)"):
+        genrebench.restore(tmp_path / "fewer", out, **LOCAL)
+    assert genrebench.restore(tmp_path / "whole", out, **LOCAL).same == 2
+    assert rows(out)["v2-same"]["html"] == ORIGINALS["same"].markup()
+
+
+def test_pages_that_the_first_release_restored_are_kept(published, site, tmp_path):
+    out = tmp_path / "out"
+    genrebench.restore(published, out, **LOCAL)
+    columns = columns_of(out, "default")
+    del columns["original_fetched_at"]
+    write_config(out, "default", columns, ["blog", "shop"], list(rows(out).values()))
+    site.pages = {}
+    assert genrebench.restore(published, out, **LOCAL).same == 2
+
+
+def test_a_withheld_page_keeps_its_row_and_is_asked_for_nowhere(built, site, tmp_path):
+    genrebench.publish(built, NAME, dry_run=True, output=tmp_path / "some", release=site.url("/same"))
+    result = genrebench.restore(tmp_path / "some", tmp_path / "out", **LOCAL)
+    assert (result.same, result.to_retry, result.reasons) == (1, 0, {"withheld": 7, "no_url": 1})
+    assert site.page_paths == ["/same"] and rows(tmp_path / "out", "counts") == rows(built, "counts")
 
 
 def test_a_benchmark_without_pages_says_how_to_get_them(published):

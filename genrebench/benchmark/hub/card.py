@@ -10,9 +10,10 @@ import pyarrow.parquet as pq
 from jinja2 import Environment, StrictUndefined
 
 from genrebench.benchmark.cleaning import REASONS
-from genrebench.benchmark.health.result import stored_health
+from genrebench.benchmark.health.result import Health, stored_health
+from genrebench.benchmark.hub.hosts import is_public_host
 from genrebench.benchmark.hub.readme import OwnersPart, compose, owners_part
-from genrebench.benchmark.hub.redaction import public_text
+from genrebench.benchmark.hub.redaction import Redactor
 from genrebench.benchmark.splits import SHARES
 from genrebench.benchmark.storage import LABEL, columns_of
 from genrebench.document.language import UNKNOWN
@@ -41,11 +42,15 @@ def write_card(folder: Path, owners: OwnersPart, repo_id: str = "") -> None:
     """Describe the benchmark in this folder. Without a `repo_id`, its examples read the folder."""
     info = benchmark_info(folder)
     environment = Environment(finalize=_as_text, undefined=StrictUndefined, trim_blocks=True)
-    environment.filters["public"] = public_text  # people pass a card on by other ways than `publish` too
+    # What is published has been redacted already. But people pass a folder's card on by other ways too.
+    environment.filters["public"] = str if repo_id else Redactor().text
+    environment.tests["public_host"] = is_public_host
     template = environment.from_string(files(__package__).joinpath("card.md.jinja").read_text("utf-8"))
+    health = stored_health(info)
     body = template.render(
         info=info,
-        health=stored_health(info),
+        health=health,
+        baselines_saw_validation=_baselines_saw_validation(info, health),
         repo_id=_Verbatim(repo_id),
         dataset=_Verbatim(f'"{repo_id}"' if repo_id else "os.getcwd()"),  # load_dataset fails on "."
         configs={config: len(columns_of(folder, config)) - 2 for config in configs_of(folder)[1:]},
@@ -54,6 +59,12 @@ def write_card(folder: Path, owners: OwnersPart, repo_id: str = "") -> None:
     )
     card = compose(_metadata(folder, info, owners.metadata), body, owners)
     (folder / CARD_FILE).write_text(card, "utf-8", "replace", newline="\n")
+
+
+def _baselines_saw_validation(info: BenchmarkInfo, health: Health | None) -> bool:
+    """Those of a benchmark that version 0.1 built were trained on `train` alone."""
+    outside_test = info.size - sum(info.pages["test"].values())
+    return all(row.train_pages == outside_test for row in health.baselines) if health else True
 
 
 class _Verbatim(str):
@@ -70,11 +81,7 @@ def _as_text(value: object) -> str:
 
 def _metadata(folder: Path, info: BenchmarkInfo, owners: dict[str, Any]) -> dict[str, Any]:
     configs = configs_of(folder)
-    defaults = {
-        "pretty_name": re.sub(r"[<>]", "", info.palette.name),
-        "task_categories": ["text-classification"],
-        "tags": ["genre", "web", "genrebench"],
-    }
+    defaults = {"task_categories": ["text-classification"], "tags": ["genre", "web", "genrebench"]}
     languages = [
         code for code, pages in info.languages.items() if code != UNKNOWN and pages * 100 >= info.size
     ]

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import Any
 from zlib import crc32
 
-import yaml
+from huggingface_hub import CardData, RepoCard
+from yaml import YAMLError
 
 from genrebench.core.errors import InputError
 from genrebench.io.readers.streams import decode_text
@@ -14,7 +15,6 @@ from genrebench.io.readers.streams import decode_text
 _BEGIN = "<!-- genrebench writes this part anew each time. Add your own text above or below it. -->"
 _END = "<!-- end of genrebench's part: {} -->"
 _GENERATED = re.compile(rf"{re.escape(_BEGIN)}(.*?){_END.format('([0-9a-f ]*)')}", re.DOTALL)
-_FRONT_MATTER = re.compile(r"\s*---\n(.*?\n)??---[ \t]*(?:\n|\Z)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -36,15 +36,15 @@ class OwnersPart:
 
 def owners_part(readme: bytes, place: str) -> OwnersPart:
     text = decode_text(readme).replace("\r\n", "\n")
-    metadata: Any = {}
-    if front := _FRONT_MATTER.match(text):
-        text = text[front.end() :]
+    metadata: dict[str, Any] = {}
+    if text.lstrip().startswith("---"):  # the library warns of a card without metadata
         try:
-            metadata = dict(yaml.safe_load(front[1] or "") or {})
-        except (yaml.YAMLError, TypeError, ValueError):
+            card = RepoCard(text)
+        except (YAMLError, TypeError, ValueError):
             raise InputError(
                 f"The metadata at the top of {place} is no valid YAML; correct it there."
             ) from None
+        metadata, text = card.data.to_dict(), card.text
     if not (generated := _GENERATED.search(text)):
         return OwnersPart(metadata, below=text.strip())
     # The closing mark lists the paragraphs that were generated, so any other is the owner's.
@@ -56,9 +56,9 @@ def owners_part(readme: bytes, place: str) -> OwnersPart:
 
 def compose(metadata: dict[str, Any], generated: str, owners: OwnersPart) -> str:
     paragraphs = _paragraphs(generated)
-    front = yaml.safe_dump(metadata, sort_keys=False, width=10**6)
+    front = CardData(**metadata).to_yaml()
     end = _END.format(" ".join(map(_mark, paragraphs)))
-    return _join([f"---\n{front}---", owners.above, _BEGIN, *paragraphs, end, owners.below]) + "\n"
+    return _join([f"---\n{front}\n---", owners.above, _BEGIN, *paragraphs, end, owners.below]) + "\n"
 
 
 def _paragraphs(text: str) -> list[str]:

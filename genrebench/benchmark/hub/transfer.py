@@ -28,8 +28,8 @@ class Pushed:
 
 
 def files_in(staging: Path) -> dict[str, int]:
-    """Sizes by the name that each file has on the Hub."""
-    paths = sorted(path for path in staging.rglob("*") if path.is_file())
+    """Sizes by the name that each file has on the Hub. The mark on a dry run's folder is none of them."""
+    paths = sorted(path for path in staging.rglob("*") if path.is_file() and path.name[0] != ".")
     return {path.relative_to(staging).as_posix(): path.stat().st_size for path in paths}
 
 

@@ -41,7 +41,8 @@ class BenchmarkInfo:
     learnt_columns: dict[str, list[str]] = field(default_factory=dict)  # by config: names taken from pages
     health: dict[str, Any] | None = None
     has_content: bool = True
-    restored: dict[str, int] = field(default_factory=dict)  # how many pages were the same, changed or gone
+    restored: dict[str, int] = field(default_factory=dict)  # the number of pages of each status
+    withheld: list[str] = field(default_factory=list)  # ids of the pages whose address was not published
 
     @property
     def size(self) -> int:
@@ -121,9 +122,14 @@ def page_of_row(row: Row) -> Page:
         text=text if html is None else None,
         content_type=None if html is None else UTF8_HTML,
         label=row["label"],
-        problem="gone" if html is None and text is None else None,
+        problem=row.get("status", "gone") if html is None and text is None else None,
         **{name: row[name] for name in _PROVENANCE},
     )
+
+
+def original_date(row: Row) -> str | None:
+    """When the labelled page was fetched. In a restored benchmark, `fetched_at` dates the new copy."""
+    return row.get("original_fetched_at", row["fetched_at"])
 
 
 def damaged(path: Path) -> InputError:
