@@ -2,11 +2,13 @@
 
 import os
 import re
+from contextlib import suppress
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import idna
 from tldextract import TLDExtract
 
 from genrebench.core.page import Page
@@ -19,7 +21,9 @@ _TILDE_USER = re.compile(r"/(~[^/]+)")
 
 def site_of(page: Page) -> str:
     """The site that the input names, else that of the URL. With neither, a page is its own site."""
-    return page.site or (page.url and site_of_url(page.url)) or page.id
+    if page.site:
+        return page.site if page.site.isascii() or page.site == page.id else _given_site(page.site)
+    return (page.url and site_of_url(page.url)) or page.id
 
 
 def site_of_url(url: str) -> str:
@@ -28,7 +32,7 @@ def site_of_url(url: str) -> str:
         url = archived[1]
     try:
         parts = urlsplit(url if "://" in url else f"//{url}")
-        host, port = (parts.hostname or "").rstrip("."), parts.port
+        host, port = _ascii_host(unquote(parts.hostname or "").lower()).rstrip("."), parts.port
     except ValueError:
         return ""
     domain = _extractor()(host)
@@ -42,6 +46,25 @@ def site_of_url(url: str) -> str:
         if member := re.match(rf"{re.escape(prefix)}[^/]+", path):
             return host.removeprefix("www.") + member[0].lower()
     return site
+
+
+def _ascii_host(host: str) -> str:
+    """In Punycode, as browsers and the crawler ask for it. A name that has no such form stays."""
+    if not host.isascii():
+        with suppress(UnicodeError):
+            # Label by label, as browsers accept emoji and underscores that `idna.encode` refuses.
+            labels = idna.uts46_remap(host, std3_rules=False).split(".")
+            return ".".join(
+                label if label.isascii() else f"xn--{label.encode('punycode').decode()}" for label in labels
+            )
+    return host
+
+
+def _given_site(name: str) -> str:
+    """A domain is spelt as in a URL's site. Any other name, such as an author's, stays."""
+    host = re.split("[/:]", name.split("://", 1)[-1])[0]
+    is_domain = "." in host and " " not in host and _extractor()(_ascii_host(host)).suffix
+    return name.replace(host, _ascii_host(host), 1) if is_domain else name
 
 
 def platform_of(site: str) -> str | None:
@@ -64,10 +87,17 @@ def _platforms() -> tuple[list[str], dict[str, list[str]]]:
     for entry in filter(None, (line.partition("#")[0].strip().lower() for line in lines)):
         host, slash, prefix = entry.partition("/")
         if slash:
-            paths.setdefault(host, []).append(slash + prefix)
+            paths.setdefault(_ascii_host(host), []).append(slash + prefix)
         else:
-            domains.append(host)
+            domains.append(_ascii_host(host))
     return domains, paths
+
+
+def _unicode_host(host: str) -> str:
+    """The form in which tldextract looks up a suffix."""
+    with suppress(UnicodeError):
+        return idna.decode(host)
+    return host
 
 
 @cache
@@ -76,5 +106,5 @@ def _extractor() -> TLDExtract:
         cache_dir=None,
         suffix_list_urls=(),
         include_psl_private_domains=True,
-        extra_suffixes=_platforms()[0],
+        extra_suffixes=list(map(_unicode_host, _platforms()[0])),
     )
