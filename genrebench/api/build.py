@@ -48,11 +48,13 @@ def build(
     mask: str | Sequence[str] = (),
     export_text: bool = False,
     health: bool = True,
+    resplit: bool = False,
     seed: int | None = None,
     jobs: int | None = None,
 ) -> Benchmark:
     """Clean labelled pages, split them by site, and store them with features, a health check and a card.
 
+    Pages keep the splits that they came with, unless `resplit` is set.
     Verdicts that `audit` saved in the output folder, or in a benchmark among the inputs, always apply.
     The seed is by default that of those benchmarks, or 0. `mask` adds words to the inputs' mask.
     """
@@ -74,7 +76,14 @@ def build(
         palette, stored_mask = palette_and_mask(inputs)
         if roll_up:
             pages, palette = rolled_up(pages, palette)
-        plan = Plan(palette, stored_mask | Mask(tuple(as_list(mask))), settings, _verdicts(verdicts, earlier))
+        plan = Plan(
+            palette=palette,
+            mask=stored_mask | Mask(tuple(as_list(mask))),
+            settings=settings,
+            verdicts=_verdicts(verdicts, earlier),
+            resplit=resplit,
+            replaced_seeds=[] if seed is None else _seeds_of([at for at in earlier if at != folder]),
+        )
         owners = owners_part_in(folder)
         assembly = assemble(pages, plan, draft, jobs)
         _warn(assembly.thin_genres, assembly.other_warnings)
@@ -105,6 +114,10 @@ def _inherited_seed(benchmarks: list[Path]) -> int:
         with suppress(InputError):  # building again is the remedy for a damaged output
             return benchmark_info(folder).seed
     return 0
+
+
+def _seeds_of(benchmarks: list[Path]) -> list[int]:
+    return [benchmark_info(folder).seed for folder in benchmarks]
 
 
 def _verdicts(given: StrPath | Sequence[StrPath], benchmarks: list[Path]) -> list[Verdict]:

@@ -16,14 +16,20 @@ from genrebench.benchmark.cleaning import Cleaner
 from genrebench.benchmark.provenance import rule_of
 from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.benchmark.settings import Settings
-from genrebench.benchmark.splits import split_of, split_warnings
+from genrebench.benchmark.splits import (
+    are_dealt,
+    split_warnings,
+    splits_by_site,
+    with_known_splits,
+    with_split,
+)
 from genrebench.benchmark.spool import FACTS, Drop, Entry, Spool
 from genrebench.benchmark.storage import PAGE_COLUMNS, write_config
 from genrebench.core.errors import InputError
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
-from genrebench.core.progress import track
+from genrebench.core.progress import say, track
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.benchmark_folder import PAGES_CONFIG, SPLITS, BenchmarkInfo
 from genrebench.io.readers.verdicts import Verdict
@@ -39,6 +45,8 @@ class Plan:
     mask: Mask
     settings: Settings
     verdicts: Sequence[Verdict] = ()
+    resplit: bool = False
+    replaced_seeds: Sequence[int] = ()  # splits that one of these dealt are dealt again
 
 
 @dataclass(frozen=True)
@@ -52,17 +60,20 @@ class Assembly:
 
 def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None = None) -> Assembly:
     seed = plan.settings.seed
+    if not plan.resplit:
+        pages = with_known_splits(pages, "build with --resplit")
     # Beside the output, since the system's temporary folder is often small or held in memory.
     with TemporaryFile(dir=folder) as file:
         spool = Spool(file)
         entries, unreadable = spool.fill(pages, plan.mask, jobs)
+        given = _given_splits(entries, plan)
         cleaner = Cleaner(plan.settings, plan.verdicts)
         kept = cleaner.clean(entries, spool)
         drops = sorted(unreadable + cleaner.drops, key=lambda drop: (drop.reason, drop.page.id, repr(drop)))
         if not kept:
             raise _nothing_left(drops)
         for entry in kept:
-            entry.page = replace(entry.page, split=split_of(str(entry.page.site), seed))
+            entry.page = with_split(entry.page, given, seed)
         # Shuffled, so that a reader that streams meets all genres from the start.
         order = RandomOrder(seed, "order")
         kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), order.rank(entry.page.id)))
@@ -73,6 +84,20 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
     stored = [entry.page for entry in kept]
     warnings = _lost_genres(info, drops) + _idle_verdicts(plan, stored, drops)
     return Assembly(info, stored, drops, split_warnings(stored, seed), warnings)
+
+
+def _given_splits(entries: list[Entry], plan: Plan) -> dict[str, list[str]]:
+    """Each site's given splits. Those that are not to be kept are taken off the entries."""
+    pages = [entry.page for entry in entries]
+    is_undivided = all(page.split == "train" for page in pages)  # what `datasets` calls a whole corpus
+    if plan.resplit or is_undivided or any(are_dealt(pages, seed) for seed in plan.replaced_seeds):
+        for entry in entries:
+            entry.page = replace(entry.page, split=None)
+        return {}
+    if not are_dealt(pages, plan.settings.seed):
+        count = sum(page.split is not None for page in pages)
+        say(f"Keeping the splits that {count:,} pages came with; --resplit would split by site instead.")
+    return splits_by_site(pages)
 
 
 def _facts(page: Page) -> Row:
@@ -86,6 +111,9 @@ def _describe(kept: list[Entry], drops: list[Drop], plan: Plan) -> BenchmarkInfo
     sources = Counter((str(page.label), page.source or "", rule_of(page.evidence) or "") for page in pages)
     days = [day[0] for page in pages if (day := _DAY.match(page.fetched_at or ""))]
     identity = [(e.page.id, e.page.label, e.page.split, e.fingerprint.stored) for e in kept]
+    settings = {name: value for name, value in asdict(plan.settings).items() if name != "seed"}
+    if not are_dealt(pages, plan.settings.seed):
+        settings["given_splits"] = True
     return BenchmarkInfo(
         palette=palette,
         mask=plan.mask,
@@ -100,7 +128,7 @@ def _describe(kept: list[Entry], drops: list[Drop], plan: Plan) -> BenchmarkInfo
         languages=dict(Counter(entry.fingerprint.language for entry in kept).most_common()),
         dates=[min(days), max(days)] if days else [],
         dropped=dict(Counter(drop.reason for drop in drops)),
-        settings={name: value for name, value in asdict(plan.settings).items() if name != "seed"},
+        settings=settings,
         built_by=f"genrebench {__version__}",
     )
 

@@ -10,6 +10,7 @@ from genrebench.benchmark.duplicates import group_copies
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.spool import Drop, Entry, Spool
 from genrebench.core.sampling import RandomOrder
+from genrebench.io.readers.benchmark_folder import SPLITS
 from genrebench.io.readers.verdicts import Verdict
 
 REASONS = {
@@ -120,13 +121,16 @@ class Cleaner:
 
 
 def _precedence(entry: Entry) -> tuple[object, ...]:
-    """Of two copies, that of the earlier day stays, else the shorter address. The input's order never counts.
+    """Which of two copies stays. The input's order never counts.
 
+    First that of the later split, so that no test page ends up in `train`. Then that of the earlier day,
+    and then the shorter address.
     The site decides before the rest of the address, so that a mirror goes whole and not page by page.
     """
     page = entry.page
     names = [(len(name), name) for name in (page.site or "", page.url or "", page.id)]
-    return (page.fetched_at or "9999")[:10], not page.url, names, entry.fingerprint.stored, repr(page)
+    split = -SPLITS.index(page.split) if page.split else 1
+    return split, (page.fetched_at or "9999")[:10], not page.url, names, entry.fingerprint.stored, repr(page)
 
 
 def _make_ids_unique(entries: list[Entry]) -> None:
@@ -135,7 +139,10 @@ def _make_ids_unique(entries: list[Entry]) -> None:
     for entry in entries:
         page, content = entry.page, entry.fingerprint.exact
         if first_content.setdefault(page.id, content) != content:
-            entry.page = replace(page, id=f"{page.id}-{content[:12]}")
+            unique = f"{page.id}-{content[:12]}"
+            # Row 1 of a training file and row 1 of a test file are no site that crosses the splits.
+            is_own_site = page.split is not None and page.site == page.id
+            entry.page = replace(page, id=unique, site=unique if is_own_site else page.site)
 
 
 def _address(entry: Entry) -> tuple[str, str] | None:

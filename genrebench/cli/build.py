@@ -43,6 +43,9 @@ def build(
         bool, typer.Option("--export-text", help="Also write a text file a page, for concordancers.")
     ] = False,
     health: Annotated[bool, typer.Option(help="Run the health check and the baselines.")] = True,
+    resplit: Annotated[
+        bool, typer.Option("--resplit", help="Split by site even if the input has splits of its own.")
+    ] = False,
     seed: Annotated[
         int | None, typer.Option(min=0, help="Seed of the splits. Default: that of the earlier build, or 0.")
     ] = None,
@@ -63,6 +66,7 @@ def build(
         mask=mask or (),
         export_text=export_text,
         health=health,
+        resplit=resplit,
         seed=seed,
         jobs=jobs,
     )

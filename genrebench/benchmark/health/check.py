@@ -15,7 +15,7 @@ from genrebench.benchmark.health.baselines import model_baselines, simple_baseli
 from genrebench.benchmark.health.leaks import Naming, naming_of, word_leaks, words_in
 from genrebench.benchmark.health.models import hold_out_sources, source_effects, suspects_among
 from genrebench.benchmark.health.result import Finding, Health, Shortcut
-from genrebench.benchmark.health.spread import by_genre, mirrors, narrow_genres, spread_of
+from genrebench.benchmark.health.spread import by_genre, crossing_sites, mirrors, narrow_genres, spread_of
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
@@ -48,6 +48,7 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
     findings = [
         *(Finding("few_sites", warning) for warning in assembly.thin_genres),
         *narrow_genres(pages, spreads),
+        *crossing_sites(pages),
         *mirrors(pages, assembly.drops),
     ]
     health = Health(findings, spreads, _by_provenance(pages), baselines=simple_baselines(folder, pages))

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 
 from genrebench.benchmark.health.result import Finding, GenreSpread
 from genrebench.benchmark.provenance import PAGE_RULES, rule_of
+from genrebench.benchmark.splits import splits_by_site
 from genrebench.benchmark.spool import Drop
 from genrebench.core.page import Page
 from genrebench.core.sites import platform_of, site_of_url
 
 _NEARLY_ALL, _MOST = 0.9, 0.5
 _FEWEST_PAGES = 10  # of a genre, for a share of it to mean anything
-_MIRRORS_NAMED = 10
+_MIRRORS_NAMED = _SITES_NAMED = 10
 
 
 def by_genre(pages: Sequence[Page]) -> dict[str, list[Page]]:
@@ -72,6 +73,23 @@ def narrow_genres(pages: Sequence[Page], spreads: Sequence[GenreSpread]) -> Iter
                 genre,
                 f"The platform is {spread.platform}.",
             )
+
+
+def crossing_sites(pages: Sequence[Page]) -> Iterator[Finding]:
+    """Only splits that came with the input can divide a site."""
+    crossing = {site: splits for site, splits in splits_by_site(pages).items() if len(splits) > 1}
+    if not crossing:
+        return
+    tested = [page for page in pages if page.split == "test"]
+    exposed = sum(page.site in crossing for page in tested)
+    sizes = Counter(str(page.site) for page in pages)
+    largest = sorted(crossing, key=lambda site: (-sizes[site], site))[:_SITES_NAMED]
+    yield Finding(
+        "crossing_sites",
+        f"Sites with pages in more than one of the given splits: {len(crossing):,}. They hold {exposed:,} of "
+        f"the {len(tested):,} test pages, so scores may reward knowing a site; --resplit splits by site.",
+        details="Largest: " + "; ".join(f"{site} ({', '.join(crossing[site])})" for site in largest) + ".",
+    )
 
 
 def mirrors(pages: Sequence[Page], drops: Sequence[Drop]) -> Iterator[Finding]:

@@ -12,8 +12,10 @@ from genrebench.io.tables import Row
 SPLIT_SPELLINGS = {
     **dict.fromkeys(("train", "training"), "train"),
     **dict.fromkeys(("validation", "valid", "val", "dev", "devel", "development"), "validation"),
-    **dict.fromkeys(("test", "testing"), "test"),
+    **dict.fromkeys(("test", "testing", "holdout", "heldout", "held-out", "held_out"), "test"),
 }
+
+_NO_VALUE = {"n/a", "#n/a", "na", "<na>", "n.a.", "nan", "null", "none", "-", "–"}
 
 
 def as_text(value: Any) -> str | None:
@@ -50,9 +52,14 @@ def text_in(row: Row, column: str) -> str | None:
     return (as_text(row.get(column)) or "").strip() or None
 
 
+def means_no_value(text: str | None) -> bool:
+    """How R, pandas, spreadsheets and people write a gap. Never ask this of a known genre, such as "NA"."""
+    return text is None or text.lower() in _NO_VALUE
+
+
 def number_in(row: Row, column: str, place: str) -> float | None:
     """A number from zero up, also as spreadsheets write it: "0,93" or "93%"."""
-    if (text := text_in(row, column)) is None:
+    if (text := text_in(row, column)) is None or means_no_value(text):
         return None
     try:
         number = float(text.removesuffix("%").replace(",", ".")) / (100 if text.endswith("%") else 1)

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import Page
+from genrebench.io.readers.address_lists import is_address_list
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import decode_text, open_bytes
 from genrebench.io.readers.unpacking import DamagedFile
@@ -23,6 +25,7 @@ def looks_like_html(content: bytes) -> bool:
 
 
 def document_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
+    page = partial(Page, source.name, label=source.label, split=source.split)
     try:
         with open_bytes(source.location) as stream:
             # Asking for the limit's worth at once would allocate it for every small file.
@@ -30,11 +33,13 @@ def document_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
             if stream.peek(1):
                 content += stream.read(MAX_PAGE_BYTES)
     except DamagedFile:
-        yield Page(source.name, label=source.label, problem="undecodable")
+        yield page(problem="undecodable")
         return
     if len(content) > MAX_PAGE_BYTES:
-        yield Page(source.name, label=source.label, problem="too_large")
+        yield page(problem="too_large")
     elif source.format == "html" or looks_like_html(content):  # older corpora keep pages in .txt files
-        yield Page(source.name, html=content, label=source.label)
+        yield page(html=content)
+    elif is_address_list(text := decode_text(content)):
+        skipped["lists of web addresses, which `crawl` fetches"] += 1
     else:
-        yield Page(source.name, text=re.sub(r"\r\n?", "\n", decode_text(content)), label=source.label)
+        yield page(text=re.sub(r"\r\n?", "\n", text))

@@ -8,10 +8,12 @@ from collections.abc import Sequence
 from pathlib import Path, PurePath
 
 from genrebench.core.errors import InputError, suggest
+from genrebench.io.readers.address_lists import refuse_address_list
 from genrebench.io.readers.folders import clean_name, is_litter
 from genrebench.io.readers.formats import SUFFIXES, format_of
 from genrebench.io.readers.hub_dataset import is_hub_dataset
 from genrebench.io.readers.source import Source, web_address
+from genrebench.io.readers.split_names import FORMATS_WITH_SPLITS, splits_by_name, splits_of_files
 from genrebench.io.readers.stored import is_output_folder, stored_format
 from genrebench.io.readers.streams import file_system, is_remote, remote_failure
 
@@ -26,16 +28,26 @@ def resolve(typed: Sequence[str]) -> list[list[Source]]:
     expanded = [_expand(location) for location in typed]
     formats = {location: _format(location) for found in expanded for location in found}
     names = _short_names([location for location, format in formats.items() if format != WEB])
+    splits = _splits(formats)
+    for location in map(os.path.expanduser, typed):  # among a pattern's matches, a list is only skipped
+        if formats.get(location) == "text":
+            refuse_address_list(location)
 
     def source(location: str) -> Source:
         name = names.get(location, location)
-        if (
-            formats[location] == FOLDER
-        ):  # its name starts those of its files, if it is needed to tell them apart
+        if formats[location] == FOLDER:
+            # Its name starts those of its files, if it is needed to tell them apart.
             name = f"{name}/" if len(names) > 1 else ""
-        return Source(location, name, format=formats[location])
+        return Source(location, name, format=formats[location], split=splits.get(location))
 
     return [[source(location) for location in found] for found in expanded]
+
+
+def _splits(formats: dict[str, str]) -> dict[str, str]:
+    folders = {at: PurePath(at).name for at, format in formats.items() if format == FOLDER}
+    by_name = splits_by_name(folders.values())
+    files = splits_of_files(at for at, format in formats.items() if format in FORMATS_WITH_SPLITS)
+    return files | {at: by_name[name] for at, name in folders.items() if name in by_name}
 
 
 def _expand(location: str) -> list[str]:
