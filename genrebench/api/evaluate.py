@@ -1,22 +1,25 @@
 """`evaluate`: how well a method, or another system, tells the genres apart."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from genrebench.api.inputs import Inputs, palette_and_mask, read
+from genrebench.api.inputs import Inputs, as_list, palette_and_mask, read
 from genrebench.benchmark.evaluation import protocols
-from genrebench.benchmark.evaluation.outside_system import class_numbers, read_answers
-from genrebench.benchmark.evaluation.result import Evaluation, Protocol, rival, summarise
+from genrebench.benchmark.evaluation.gold import Gold
+from genrebench.benchmark.evaluation.outside_system import read_systems
+from genrebench.benchmark.evaluation.result import Answers, Evaluation, Protocol, rival, summarise
 from genrebench.benchmark.evaluation.systems import (
     DEFAULT_SEED,
     baseline_answers,
     encoder_for,
     method_answers,
 )
+from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError, suggest
 from genrebench.io.files import StrPath
+from genrebench.io.readers.rows import read_rows
 from genrebench.models.corpus import digest_of, examples_of, labelled
 from genrebench.models.estimator import Examples
 from genrebench.models.folds import Fold
@@ -34,24 +37,30 @@ def evaluate(
     method: str = DEFAULT_METHOD,
     compare: str | None = None,
     mapping: Mapping[str, str] | None = None,
-    predictions: StrPath | None = None,
+    predictions: StrPath | Sequence[StrPath] | None = None,
+    columns: str | Sequence[str] = (),
     baselines: bool = True,
     seed: int = DEFAULT_SEED,
     jobs: int | None = None,
 ) -> Evaluation:
     """Cross-validate a method on labelled pages, or train on them and score it on `test`.
 
-    With `predictions`, score that file against the input's test split instead of training `method`.
+    With `predictions`, score those files against the input's test split instead of training `method`: the
+    first system in full, and the others in paired tests. `columns` names the answers where that is unclear.
     `mapping` renames genres wherever they occur; `compare` names a second method for a paired test.
     """
-    _check_request(split, folds, repeats, both=test is not None and predictions is not None)
+    files = [] if predictions is None else as_list(predictions)
+    _check_request(split, folds, repeats)
+    _check_predictions(files, as_list(columns), test)
     mapping = dict(mapping or {})
-    encode = encoder_for(filter(None, (None if predictions else method, compare)), baselines)
+    encode = encoder_for(filter(None, (None if files else method, compare)), baselines)
     given, other = read(input), read([] if test is None else test)
+    if on_own_split := test is None and bool(files or split == "benchmark"):
+        given = with_known_splits(given, "use --split site")
     palette, mask = palette_and_mask(input)
     mask |= palette_and_mask(test)[1]
     pages, test_pages = (encode_pages(labelled(source), encode, mask, jobs) for source in (given, other))
-    if not predictions:
+    if not files:
         protocols.check_mapping(pages + test_pages, mapping)
     classes = palette.names or sorted({item.page.label or "" for item in pages})
     pages = protocols.relabel(pages, mapping)
@@ -61,45 +70,56 @@ def evaluate(
         plan = protocols.held_out([False] * len(pages) + [True] * len(test_pages))
         pages += test_pages
         examples = examples_of(pages, palette)
-        protocol = Protocol(method, "test", _describe_transfer(examples, plan[0]), seed=seed)
-    elif predictions or split == "benchmark":
-        plan = protocols.own_test_split(pages)
-        protocol = Protocol(method, "benchmark", "the benchmark's test split", seed=seed)
+        protocol = Protocol(method, "test", f"another corpus{_overlap(examples, plan[0])}", seed=seed)
+    elif on_own_split:
+        plan = protocols.own_test_split(pages, needs_training=bool(compare or not files))
+        overlap = _overlap(examples, plan[0]) if protocols.shared_sites(examples, plan[0]) else ""
+        protocol = Protocol(method, "benchmark", f"the benchmark's test split{overlap}", seed=seed)
     else:
         plan = protocols.cross_validation(examples, split == "site", folds, range(seed, seed + repeats))
         folds = len(plan) // repeats
-        description = (
-            (f"{repeats} × " if repeats > 1 else "")
-            + f"{folds} folds "
-            + ("by site" if split == "site" else "at random")
+        times, how = f"{repeats} × " if repeats > 1 else "", "by site" if split == "site" else "at random"
+        protocol = Protocol(
+            method, split, f"{times}{folds} folds {how}", folds=folds, repeats=repeats, seed=seed
         )
-        protocol = Protocol(method, split, description, folds, repeats, seed)
     rows = np.unique(np.concatenate([held_out for _, held_out in plan]))
     tested = examples.take(rows)
-    if predictions:
-        ids = [pages[row].page.id for row in rows]
-        answers = read_answers(predictions, ids, examples.palette, class_numbers(classes, mapping) | mapping)
-        protocol = replace(protocol, method="predictions file")
+    rivals: dict[str, Answers] = {}
+    if files:
+        gold = Gold([pages[row].page for row in rows], examples.palette, classes=classes, mapping=mapping)
+        systems = read_systems(files, as_list(columns), gold)
+        protocol = replace(protocol, method="predictions file", predictions=list(systems))
+        answers = systems.pop(protocol.predictions[0])
+        rivals = {origin.system: theirs for origin, theirs in systems.items()}
     else:
         answers = method_answers(method, examples, plan, seed)
     evaluation = summarise(tested, answers, protocol, digest_of(pages))
     if compare:
-        evaluation.comparison[compare] = rival(tested, answers, method_answers(compare, examples, plan, seed))
-    if baselines:
+        rivals[compare] = method_answers(compare, examples, plan, seed)
+    for name, theirs in rivals.items():
+        evaluation.comparison[name] = rival(tested, answers, theirs)
+    if baselines and len(plan[0][0]):  # a corpus may be all test pages
         for name, theirs in baseline_answers(examples, plan[: protocol.folds]).items():
             evaluation.baselines[name] = rival(tested, answers, theirs)
     return evaluation
 
 
-def _check_request(split: str, folds: int, repeats: int, both: bool) -> None:
+def _check_request(split: str, folds: int, repeats: int) -> None:
     if split not in protocols.SPLITS:
         raise InputError(f"There is no split '{split}'; {suggest(split, protocols.SPLITS)}")
     if folds < 2 or repeats < 1:
         raise InputError("Cross-validation needs at least 2 folds and 1 repeat.")
-    if both:
+
+
+def _check_predictions(files: list[StrPath], columns: list[str], test: Inputs | None) -> None:
+    if files and test is not None:
         raise InputError("Predictions are scored against the input's own test split; leave out --test.")
+    if columns and not files:
+        raise InputError("--column names a column of predictions; add --predictions FILE.")
+    for file in files:
+        next(read_rows(file, needs=["id"]), None)  # refuses a wrong file before the pages are read
 
 
-def _describe_transfer(examples: Examples, fold: Fold) -> str:
-    shared = set(examples.sites[fold[0]]) & set(examples.sites[fold[1]])
-    return f"another corpus, which shares {len(shared):,} sites with the {len(fold[0]):,} training pages"
+def _overlap(examples: Examples, fold: Fold) -> str:
+    shared = protocols.shared_sites(examples, fold)
+    return f", which shares {shared:,} sites with the {len(fold[0]):,} training pages"

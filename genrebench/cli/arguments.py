@@ -1,6 +1,7 @@
 """Options that take several values, which Typer's parser does not have."""
 
 from argparse import ArgumentParser
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ class Command(TyperCommand):
         for word in args:
             if word in ("", "-"):  # an unset variable, or the wish for a pipe
                 raise BadParameter(f"'{word}' is no name; name a file, as pipes are not used.", ctx)
-        values, extra_words, _order = self.make_parser(ctx).parse_args(list(args))
+        values, extra_words, given = self.make_parser(ctx).parse_args(list(args))
+        _refuse_lost_values(given, ctx)
         options = [name for name in _TAKE_SEVERAL_INPUTS if values.get(name)]
         if options and (extra_words or len(values.get("inputs") or ()) > 1):
             # In `train a --unlabelled *.warc`, every match belongs to the option, not only the first.
@@ -28,6 +30,13 @@ class Command(TyperCommand):
             if not any(map(self.make_parser(ctx).parse_args(list(args))[0].get, ("inputs", "source"))):
                 raise BadParameter(f"--{options[0]} takes all the names after it; put the input first.", ctx)
         return super().parse_args(ctx, args)
+
+
+def _refuse_lost_values(given: list[Any], ctx: Any) -> None:
+    """Of an option that takes one value, the parser would silently keep the last."""
+    for option, times in Counter(given).items():
+        if times > 1 and not option.multiple and not option.is_flag:
+            raise BadParameter(f"it is given {times} times, but takes one value; keep one.", ctx, option)
 
 
 def inputs_and_views(inputs: list[str], given: Iterable[str] | None) -> tuple[list[str], list[str]]:

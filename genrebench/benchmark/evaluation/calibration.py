@@ -16,7 +16,9 @@ class CalibrationBin:
 
 
 def calibration_bins(confidence: NDArray[np.float64], right: NDArray[np.bool_]) -> list[CalibrationBin]:
-    """The occupied ones of ten bins of equal width."""
+    """The occupied ones of ten bins of equal width. Answers whose confidence is NaN are in none."""
+    is_known = ~np.isnan(confidence)
+    confidence, right = confidence[is_known], right[is_known]
     places = np.minimum((confidence * _BINS).astype(int), _BINS - 1)
     members = (places == place for place in np.unique(places))
     return [

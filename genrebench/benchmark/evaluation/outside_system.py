@@ -1,64 +1,146 @@
-"""Read another system's predictions for a benchmark's pages."""
+"""Read other systems' predictions for a benchmark's test pages."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from genrebench.benchmark.evaluation.result import Answers
+from genrebench.benchmark.evaluation.answer_column import answer_column, columns_of
+from genrebench.benchmark.evaluation.gold import NO_ANSWER, Gold
+from genrebench.benchmark.evaluation.result import Answers, Predicted
 from genrebench.core.errors import InputError, suggest
-from genrebench.core.palette import Palette
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
+from genrebench.io.readers.cells import as_name, number_in, text_in
+from genrebench.io.readers.columns import column_name
 from genrebench.io.readers.rows import read_rows
+from genrebench.io.tables import Row
 
-_ANSWER_COLUMNS = ("best", "prediction", "predicted", "label", "genre")
+RowsByPage = dict[str, Row]
 
-
-def class_numbers(classes: Sequence[str], mapping: dict[str, str]) -> dict[str, str]:
-    """The genre that each number of a ClassLabel stands for. Numbers count the classes before renaming."""
-    if any(map(str.isdecimal, classes)):
-        return {}
-    return {str(number): mapping.get(name, name) for number, name in enumerate(classes)}
+_SYSTEM_COLUMNS = ("palette", "system", "model")
 
 
-def read_answers(path: StrPath, ids: list[str], palette: Palette, mapping: dict[str, str]) -> Answers:
-    """A page with no row, or with an empty answer, counts as wrong."""
-    rows = _rows_by_id(path, set(ids), palette)
-    if len(rows) < len(ids):
-        say(f"{path} has no row for {len(ids) - len(rows):,} test pages; they count as wrong.")
-    chosen = [rows.get(page, {}) for page in ids]
-    genres = np.array([_genre(path, row, palette, mapping) for row in chosen])
-    try:
-        confidence = np.array([row.get("confidence") or 0 for row in chosen], float)
-    except ValueError:
-        return Answers(genres)
-    return Answers(genres, confidence if confidence.min() >= 0 and 0 < confidence.max() <= 1 else None)
+class UnknownGenre(InputError):
+    """An answer is no genre of the benchmark."""
 
 
-def _rows_by_id(path: StrPath, wanted: set[str], palette: Palette) -> dict[str, dict[str, Any]]:
-    rows = [row for row in read_rows(path, needs=("id",)) if str(row.get("id")) in wanted]
+def read_systems(paths: Sequence[StrPath], columns: Sequence[str], gold: Gold) -> dict[Predicted, Answers]:
+    """One system for each file, or for each of its palettes and models, and of the `columns` that it has."""
+    columns = list(dict.fromkeys(map(column_name, columns)))
+    files = {file: _rows_by_system(file, gold) for file in map(str, paths)}
+    present = {name for parts in files.values() for rows in parts.values() for name in columns_of(rows)}
+    for column in columns:
+        if column not in present:
+            raise InputError(f"No file of predictions has the column '{column}'; {suggest(column, present)}")
+    systems: dict[Predicted, Answers] = {}
+    for file, parts in files.items():
+        systems |= _fitting_systems(file, parts, columns, gold)
+    return systems
+
+
+def _rows_by_system(file: str, gold: Gold) -> dict[str, RowsByPage]:
+    """The test pages' rows, by what tells a file's systems apart. The benchmark's palette comes first."""
+    rows = [row for row in read_rows(file, needs=["id"]) if text_in(row, "id") in gold.labels]
     if not rows:
         raise InputError(
-            f"No `id` in {path} is that of a test page; keep the benchmark's ids in the predictions."
+            f"No `id` in {file} is that of a test page, such as '{next(iter(gold.labels))}'; "
+            "keep the benchmark's ids in the predictions."
         )
-    if not any(column in row for row in rows for column in _ANSWER_COLUMNS):
-        raise InputError(f"{path} has no column of genres; name it {' or '.join(_ANSWER_COLUMNS[:2])}.")
-    rows = [row for row in rows if row.get("palette") == palette.name] or rows
-    by_id = {str(row["id"]): row for row in rows}
-    if len(by_id) < len(rows):
-        raise InputError(f"{path} has several rows for one page; keep the predictions of one model.")
-    return by_id
+    rows.sort(key=lambda row: row.get("palette") != gold.palette.name)
+    telling: list[str] = []
+    for column in _SYSTEM_COLUMNS:
+        if _count_distinct(rows, ["id", *telling, column]) > _count_distinct(rows, ["id", *telling]):
+            telling.append(column)
+    systems: dict[str, RowsByPage] = defaultdict(dict)
+    for row in rows:
+        system, page = " ".join(text_in(row, column) or "unnamed" for column in telling), text_in(row, "id")
+        if systems[system].setdefault(str(page), row) != row:
+            raise InputError(
+                f"{file} has different rows for page {page}; keep one, or add a `system` column."
+            )
+    return systems
 
 
-def _genre(path: StrPath, row: dict[str, Any], palette: Palette, mapping: dict[str, str]) -> int:
-    answer = next((row[column] for column in _ANSWER_COLUMNS if column in row), None)
-    name = "" if answer is None else mapping.get(str(answer), str(answer))
-    if name in palette.names:
-        return palette.names.index(name)
-    if not name:
-        return -1
-    raise InputError(
-        f"{path} gives page {row['id']} the unknown genre '{name}'; rename it with --map, "
-        f"or {suggest(name, palette.names)}"
-    )
+def _count_distinct(rows: list[Row], columns: list[str]) -> int:
+    return len({tuple(text_in(row, column) for column in columns) for row in rows})
+
+
+def _fitting_systems(
+    file: str, parts: dict[str, RowsByPage], columns: list[str], gold: Gold
+) -> dict[Predicted, Answers]:
+    """`predict` applies several palettes by default. Those of other genres cannot be scored."""
+    systems: dict[Predicted, Answers] = {}
+    unfit: list[UnknownGenre] = []
+    for part, rows in parts.items():
+        try:
+            systems |= dict(_systems_in(file, part, rows, columns=columns, gold=gold))
+        except UnknownGenre as error:
+            if next(iter(rows.values())).get("palette") in (None, gold.palette.name):
+                raise
+            unfit.append(error)
+    if not systems:
+        raise unfit[0]
+    for reason in unfit:
+        say(f"Not scored: {reason}")
+    return systems
+
+
+def _systems_in(
+    file: str, part: str, rows: RowsByPage, *, columns: list[str], gold: Gold
+) -> Iterator[tuple[Predicted, Answers]]:
+    present = columns_of(rows)
+    chosen = [column for column in columns if column in present] or [answer_column(file, rows, gold)]
+    for column in chosen:
+        detail = " ".join(filter(None, (part, column if len(chosen) > 1 else "")))
+        system = f"{file} ({detail})" if detail else file
+        genres = _genres(system, rows, column, gold)
+        # A plain `confidence` beside several systems' answers could be that of any.
+        names = [f"{column}_confidence", *(["confidence"] if len(chosen) == 1 else [])]
+        confidence_column = next((name for name in names if name in present), None)
+        confidence = _confidence(system, rows, confidence_column, gold) if confidence_column else None
+        origin = Predicted(
+            system=system,
+            file=file,
+            column=column,
+            confidence_column=None if confidence is None else confidence_column,
+        )
+        yield origin, Answers(genres, confidence)
+
+
+def _genres(system: str, rows: RowsByPage, column: str, gold: Gold) -> NDArray[np.intp]:
+    """A page with no row, or with an empty answer, counts as wrong."""
+    genres = {page: gold.genre_of(row.get(column)) for page, row in rows.items()}
+    for page, genre in genres.items():
+        if genre is None:
+            name = str(as_name(rows[page][column]))
+            raise UnknownGenre(
+                f"{system} gives page {page} the unknown genre '{name}' in the column '{column}'; "
+                f"rename it with --map, or {suggest(name, gold.palette.names)}"
+            )
+    answers = np.array([genres.get(page, NO_ANSWER) for page in gold.labels])
+    if missing := np.count_nonzero(answers == NO_ANSWER):
+        say(f"{system} has no answer for {missing:,} test pages; they count as wrong.")
+    return answers
+
+
+def _confidence(system: str, rows: RowsByPage, column: str, gold: Gold) -> NDArray[np.float64] | None:
+    """NaN where a page has none. Scores that are no probabilities still leave the accuracy to measure."""
+    try:
+        stated = {page: _probability(row, column, f"{system}, page {page}") for page, row in rows.items()}
+    except InputError as error:
+        say(f"Calibration is not measured. {error}")
+        return None
+    confidence = np.array([stated.get(page) for page in gold.labels], float)
+    known = np.count_nonzero(~np.isnan(confidence))
+    if known < len(confidence):
+        say(f"{system} has a {column} for only {known:,} test pages; calibration counts those.")
+    return confidence if known else None
+
+
+def _probability(row: Row, column: str, place: str) -> float | None:
+    number = number_in(row, column, place)
+    if number is not None and number > 1 + 1e-6:  # rounding may carry a certainty just past 1
+        raise InputError(f"{place}: a {column} of {number:g} is no probability; write it as 0.87 or 87%.")
+    return number and min(number, 1.0)

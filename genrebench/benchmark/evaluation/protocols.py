@@ -31,13 +31,25 @@ def benchmark_fold(pages: Iterable[Page]) -> Fold:
     return held_out([page.split == "test" for page in pages])[0]
 
 
-def own_test_split(pages: list[EncodedPage]) -> list[Fold]:
+def own_test_split(pages: list[EncodedPage], needs_training: bool) -> list[Fold]:
     train, test = benchmark_fold(item.page for item in pages)
-    if not len(train) or not len(test):
+    if not len(test) or (needs_training and not len(train)):
         raise InputError(
-            "The input lacks a train or a test split; give a benchmark folder, or use --split site."
+            "The input lacks a train or a test split; give a benchmark folder or a corpus with a `split` "
+            "column, or use --split site."
         )
-    return [(train, test)]
+    tested = {pages[row].fingerprint for row in test}
+    fresh = np.array([row for row in train if pages[row].fingerprint not in tested], np.intp)
+    if len(train) and not len(fresh):
+        raise InputError("Every training page is also a test page; check the input's splits.")
+    if len(fresh) < len(train):
+        say(f"Left out {len(train) - len(fresh):,} training pages that are also test pages.")
+    return [(fresh, test)]
+
+
+def shared_sites(examples: Examples, fold: Fold) -> int:
+    train, test = fold
+    return len(set(examples.sites[train]) & set(examples.sites[test]))
 
 
 def relabel(pages: list[EncodedPage], mapping: Mapping[str, str]) -> list[EncodedPage]:

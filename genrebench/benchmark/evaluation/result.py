@@ -14,6 +14,16 @@ from genrebench.models.precision import PrecisionCurve
 
 
 @dataclass(frozen=True)
+class Predicted:
+    """Where another system's answers were read."""
+
+    system: str
+    file: str
+    column: str
+    confidence_column: str | None
+
+
+@dataclass(frozen=True)
 class Protocol:
     method: str
     split: str  # site, random, benchmark (its own test split) or test (another corpus)
@@ -22,15 +32,17 @@ class Protocol:
     repeats: int = 1
     seed: int = 0
     version: str = __version__
+    predictions: list[Predicted] = field(default_factory=list)  # the evaluated system first
 
 
 @dataclass(frozen=True)
 class Rival:
-    """A baseline or second method, on the same pages."""
+    """A baseline, a second method or a further system, on the same pages."""
 
     accuracy: float
     macro_f1: float
     difference: Difference  # of the evaluated method over this one
+    calibration_error: float | None = None
 
 
 @dataclass(frozen=True)
@@ -51,7 +63,7 @@ class Answers:
     """Genres given to the test pages, repeat after repeat; -1 stands for no answer."""
 
     genres: NDArray[np.intp]
-    confidence: NDArray[np.float64] | None = None
+    confidence: NDArray[np.float64] | None = None  # NaN where an answer has none
 
 
 def summarise(tested: Examples, answers: Answers, protocol: Protocol, digest: str) -> Evaluation:
@@ -72,7 +84,7 @@ def summarise(tested: Examples, answers: Answers, protocol: Protocol, digest: st
         evaluation,
         calibration_error=calibration_error(bins),
         calibration=bins,
-        precision_curve=PrecisionCurve.measure(answers.confidence, right, within_palette=True),
+        precision_curve=PrecisionCurve.measure(np.nan_to_num(answers.confidence), right, within_palette=True),
     )
 
 
@@ -81,11 +93,15 @@ def rival(tested: Examples, ours: Answers, theirs: Answers) -> Rival:
     other = _by_repeat(tested, theirs)
     scores = score(tested.labels, other, tested.palette.names, tested.sites)
     paired = _by_repeat(tested, ours)[: len(other)]
-    return Rival(
-        scores.accuracy,
-        scores.macro_f1,
-        paired_test(paired == tested.labels, other == tested.labels, tested.sites),
+    result = Rival(
+        accuracy=scores.accuracy,
+        macro_f1=scores.macro_f1,
+        difference=paired_test(paired == tested.labels, other == tested.labels, tested.sites),
     )
+    if theirs.confidence is None:
+        return result
+    bins = calibration_bins(theirs.confidence, (other == tested.labels).ravel())
+    return replace(result, calibration_error=calibration_error(bins))
 
 
 def _by_repeat(tested: Examples, answers: Answers) -> NDArray[np.intp]:
