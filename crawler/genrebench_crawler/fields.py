@@ -10,7 +10,7 @@ from selectolax.lexbor import SelectolaxError
 from genrebench.document.document import tree_of
 
 
-class Table(BaseModel):
+class RecipeTable(BaseModel):
     """A table of a recipe."""
 
     model_config = ConfigDict(

@@ -18,11 +18,11 @@ _FORMAT_VERSION = 1
 
 
 class FeatureCache:
-    """JSON values by page content. `recipe` names the extractor and all that changes its results."""
+    """JSON values by page content. `signature` names the extractor and all that changes its results."""
 
-    def __init__(self, folder: Path, recipe: str) -> None:
+    def __init__(self, folder: Path, signature: str) -> None:
         self._path = folder / CACHE_FILE
-        self._recipe = recipe
+        self._signature = signature
         self._database = sqlite3.connect(self._path, isolation_level=None)
         self._run("PRAGMA synchronous = OFF")
         self._run("CREATE TABLE IF NOT EXISTS features (key TEXT PRIMARY KEY, value BLOB)")
@@ -30,7 +30,7 @@ class FeatureCache:
     def key(self, page: Page, mask: Mask) -> str:
         """Versions are part of the key, so the entries of another release are simply not found."""
         content = page.html or (page.text or "").encode("utf-8", "replace")
-        context = (_FORMAT_VERSION, __version__, self._recipe, mask, bool(page.html), page.content_type)
+        context = (_FORMAT_VERSION, __version__, self._signature, mask, bool(page.html), page.content_type)
         return sha256(ascii(context).encode() + content).hexdigest()
 
     def __contains__(self, key: str) -> bool:

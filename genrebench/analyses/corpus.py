@@ -40,10 +40,10 @@ class Source:
 class Extractor:
     """`function` is picklable and returns what JSON can hold, or raises `UnreadablePage(reason)`.
 
-    `recipe` is its name in the cache, and must change whenever its results would.
+    `signature` is its name in the cache, and must change whenever its results would.
     """
 
-    recipe: str
+    signature: str
     function: Callable[[Document], Any]
     seconds: float | None = None  # for one text, where the usual limit is too tight
 
@@ -74,7 +74,9 @@ class Corpus:
         """Without the other texts, which count as left out for this reason."""
         left_out = Counter(self.left_out) + Counter({reason: len(self) - sum(kept)})
         pages, features = list(compress(self.pages, kept)), list(compress(self.features, kept))
-        return Corpus(self.name, self.genres, pages, features, dict(left_out))
+        return Corpus(
+            name=self.name, genres=self.genres, pages=pages, features=features, left_out=dict(left_out)
+        )
 
 
 def load_corpus(source: Source, extractor: Extractor, folder: Path, jobs: int | None = None) -> Corpus:
@@ -124,7 +126,7 @@ def extract(source: Source, extractor: Extractor, folder: Path, jobs: int | None
     left_out: Counter[str] = Counter()
     keyed: list[tuple[str, Page]] = []
     failures: dict[str, str] = {}
-    with closing(FeatureCache(folder, extractor.recipe)) as cache:
+    with closing(FeatureCache(folder, extractor.signature)) as cache:
 
         def uncached() -> Iterator[Page]:
             for page in source.pages:
@@ -153,7 +155,13 @@ def extract(source: Source, extractor: Extractor, folder: Path, jobs: int | None
         )
     if not pages:
         raise InputError(f"{source.name} has no usable text{_why(left_out)}; give other texts.")
-    return Corpus(source.name, sorted({page.label or "" for page in pages}), pages, features, dict(left_out))
+    return Corpus(
+        name=source.name,
+        genres=sorted({page.label or "" for page in pages}),
+        pages=pages,
+        features=features,
+        left_out=dict(left_out),
+    )
 
 
 def _features_of(function: Callable[[Document], Any], mask: Mask, page: Page) -> Any:

@@ -11,7 +11,7 @@ from genrebench_crawler.crawl.previews import Preview
 from genrebench_crawler.crawl.progress import watch
 from genrebench_crawler.recipes.recipe import Recipe, load_recipe
 from genrebench_crawler.runner.parent import run_spider
-from genrebench_crawler.sampling.shards import Shard
+from genrebench_crawler.sampling.shards import CrawlShard
 
 
 class CrawlFailed(GenrebenchError):
@@ -37,7 +37,7 @@ def crawl(recipe: Recipe | StrPath, output: StrPath, *, shard: str | None = None
     a WARC source is cut off; the pages before the cut are then in the folder.
     """
     recipe = _ready(recipe)
-    Shard.parse(shard)
+    CrawlShard.parse(shard)
     refuse_overlap(output, [recipe.file.path, *(source.path for source in recipe.sources)])
     check_folder(output, "crawl")
     try:

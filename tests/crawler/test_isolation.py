@@ -17,7 +17,7 @@ HANGS = "<title>Choose</title><p " + " ".join(f"a{number}" for number in range(2
 
 @pytest.fixture(scope="module")
 def impatient_parser():
-    return isolation.Parser(seconds=1)
+    return isolation.ParserProcess(seconds=1)
 
 
 @pytest.fixture(autouse=True)

@@ -17,7 +17,7 @@ from genrebench.io.crawlstore import read_crawl
 from genrebench_crawler.fetch import fetch
 from genrebench_crawler.net.guard import AddressGuard
 from genrebench_crawler.net.manners import Manners
-from genrebench_crawler.sampling.shards import Shard
+from genrebench_crawler.sampling.shards import CrawlShard
 from tests.crawler.crawls import items_of, warc_urls
 from tests.crawler.servers import page, portal, redirect, write_list, write_recipe
 
@@ -141,7 +141,7 @@ def test_a_dry_run_writes_nothing_and_an_output_replaces_nothing(web, tmp_path, 
 @pytest.mark.parametrize("text", ["3/2", "1/0", "1", "a/b"])
 def test_a_wrong_shard_is_refused(text):
     with pytest.raises(InputError, match="I/N"):
-        Shard.parse(text)
+        CrawlShard.parse(text)
 
 
 def test_an_unguarded_script_can_crawl_again_and_from_an_event_loop(web, tmp_path):

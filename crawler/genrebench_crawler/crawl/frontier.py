@@ -9,9 +9,9 @@ from genrebench.io.crawlstore.store import Store, Visit
 from genrebench_crawler.crawl.visitor import Visitor
 from genrebench_crawler.net.urls import page_key, rank_of
 from genrebench_crawler.net.web import Web
-from genrebench_crawler.sampling.plan import Draw
-from genrebench_crawler.sampling.selection import Want
-from genrebench_crawler.sources.context import Context, Downloads
+from genrebench_crawler.sampling.plan import Stratum
+from genrebench_crawler.sampling.selection import CrawlRequest
+from genrebench_crawler.sources.context import Downloads, ListingContext
 from genrebench_crawler.sources.listing import Listing, members_of, note_of
 from genrebench_crawler.sources.warc import Warc
 
@@ -21,36 +21,38 @@ _MEMBERS_BETWEEN_PAUSES = 1000
 class Frontier:
     """A source that was read to its end is not read again, so its later changes cannot shift the sample."""
 
-    def __init__(self, draws: tuple[Draw, ...], seed: int, store: Store) -> None:
-        self._draws, self._seed, self._store = {draw.listing: draw for draw in draws}, seed, store
+    def __init__(self, strata: tuple[Stratum, ...], seed: int, store: Store) -> None:
+        self._strata, self._seed, self._store = {stratum.listing: stratum for stratum in strata}, seed, store
         self._known = {
             int(number): Listing(**stored) for number, stored in (store.state("listings") or {}).items()
         }
-        self.listings = {number: self._known.setdefault(number, Listing()) for number in self._draws}
+        self.listings = {number: self._known.setdefault(number, Listing()) for number in self._strata}
 
     async def fill(self, web: Web, visitor: Visitor) -> None:
         self._save()
         folder = self._store.folder / ".downloads"
         downloads = Downloads(web, folder)
-        unread = [draw for number, draw in self._draws.items() if not self.listings[number].is_whole]
-        await asyncio.gather(*(self._read(draw, Context(downloads, self._seed), visitor) for draw in unread))
+        unread = [stratum for number, stratum in self._strata.items() if not self.listings[number].is_whole]
+        await asyncio.gather(
+            *(self._read(stratum, ListingContext(downloads, self._seed), visitor) for stratum in unread)
+        )
         for number in self._known.keys() - self.listings.keys():
             self._store.forget_members(number)
             del self._known[number]
         self._save()
         rmtree(folder, ignore_errors=True)
 
-    async def _read(self, draw: Draw, context: Context, visitor: Visitor) -> None:
-        listing, listed = self.listings[draw.listing], 0
-        async for member in members_of(draw.source, context):
+    async def _read(self, stratum: Stratum, context: ListingContext, visitor: Visitor) -> None:
+        listing, listed = self.listings[stratum.listing], 0
+        async for member in members_of(stratum.source, context):
             rank = rank_of(page_key(member.url, member.stamp), self._seed)
-            self._store.add_member(draw.listing, rank, site_of_url(member.url), member)
+            self._store.add_member(stratum.listing, rank, site_of_url(member.url), member)
             listing.members = listed = listed + 1
             if listed % _MEMBERS_BETWEEN_PAUSES == 0:
                 await asyncio.sleep(0)
-        if isinstance(draw.source, Warc):
-            await self._judge_archive(draw, draw.source, visitor)
-        listing.members = self._store.count_members(draw.listing)
+        if isinstance(stratum.source, Warc):
+            await self._judge_archive(stratum, stratum.source, visitor)
+        listing.members = self._store.count_members(stratum.listing)
         listing.skipped = dict(+context.skipped) | (
             {"duplicate": listed - listing.members} if listed > listing.members else {}
         )
@@ -59,15 +61,15 @@ class Frontier:
         listing.is_whole = context.is_whole and listing.members > 0
         self._save()
 
-    async def _judge_archive(self, draw: Draw, archive: Warc, visitor: Visitor) -> None:
+    async def _judge_archive(self, stratum: Stratum, archive: Warc, visitor: Visitor) -> None:
         for member, page in archive.pages_in_file():
-            want = Want(draw, member)
-            if self._store.visit(want.request):
+            request = CrawlRequest(stratum, member)
+            if self._store.visit(request.key):
                 continue
             if isinstance(page, str):
-                self._store.add_visit(want.request, Visit(page))
+                self._store.add_visit(request.key, Visit(page))
             else:
-                await visitor.visit(want, page, store_page=False)
+                await visitor.visit(request, page, store_page=False)
             await asyncio.sleep(0)
 
     def _save(self) -> None:

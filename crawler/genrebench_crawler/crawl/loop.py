@@ -15,9 +15,9 @@ from genrebench_crawler.crawl.summary import describe, describe_finished, descri
 from genrebench_crawler.crawl.visitor import Visitor
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.recipes.recipe import Recipe
-from genrebench_crawler.sampling.plan import Plan, draws_of, make_plan
-from genrebench_crawler.sampling.selection import Selection, Want
-from genrebench_crawler.sampling.shards import Shard
+from genrebench_crawler.sampling.plan import CrawlPlan, make_plan, strata_of
+from genrebench_crawler.sampling.selection import CrawlRequest, Selection
+from genrebench_crawler.sampling.shards import CrawlShard
 from genrebench_crawler.sampling.walks import select
 from genrebench_crawler.sources.warc import Warc
 
@@ -32,10 +32,10 @@ _PAUSE_PER_SECOND_OF_SELECTING = 20
 
 
 class Crawl:
-    def __init__(self, recipe: Recipe, shard: Shard, store: Store, web: Web) -> None:
+    def __init__(self, recipe: Recipe, shard: CrawlShard, store: Store, web: Web) -> None:
         self._recipe, self._shard, self._store, self._web = recipe, shard, store, web
-        self._draws = draws_of(recipe)
-        self._frontier = Frontier(self._draws, recipe.crawl.seed, store)
+        self._strata = strata_of(recipe)
+        self._frontier = Frontier(self._strata, recipe.crawl.seed, store)
         self._visitor = Visitor(recipe, web, store)
         self._scheduler = Scheduler(self._visitor)
         self._saved_at = self._committed_at = float("-inf")
@@ -46,9 +46,9 @@ class Crawl:
         filling = asyncio.create_task(self._frontier.fill(self._web, self._visitor))
         while not (await asyncio.wait([filling], timeout=_SECONDS_BETWEEN_SAVES))[0]:
             self._store.commit()
-            yield describe_sources(self._recipe, self._draws, self._frontier.listings)
+            yield describe_sources(self._recipe, self._strata, self._frontier.listings)
         filling.result()
-        plan, conflicts = make_plan(self._recipe, self._draws, self._shard, self._store), set[str]()
+        plan, conflicts = make_plan(self._recipe, self._strata, self._shard, self._store), set[str]()
         with closing(self._scheduler):
             while True:
                 begun = time.process_time()
@@ -100,23 +100,25 @@ class Crawl:
 
     async def _fetch_missing_pages(self, selection: Selection) -> bool:
         """Get the bytes of kept pages that were judged without being stored. False if there are none."""
-        wants = {
-            kept.want.request: kept.want
+        requests = {
+            kept.request.key: kept.request
             for kept in selection.kept
-            if not self._store.has_records(kept.want.request)
+            if not self._store.has_records(kept.request.key)
         }
-        were_missing = bool(wants)
-        for draw in {want.draw for want in wants.values()}:
-            if isinstance(draw.source, Warc):
-                for member, page in draw.source.pages_in_file():
-                    if not isinstance(page, str) and (want := wants.pop(Want(draw, member).request, None)):
-                        await self._visitor.visit(want, page)
-        if wants:
-            self._scheduler.replace(wants.values())
+        were_missing = bool(requests)
+        for stratum in {request.stratum for request in requests.values()}:
+            if isinstance(stratum.source, Warc):
+                for member, page in stratum.source.pages_in_file():
+                    if not isinstance(page, str) and (
+                        request := requests.pop(CrawlRequest(stratum, member).key, None)
+                    ):
+                        await self._visitor.visit(request, page)
+        if requests:
+            self._scheduler.replace(requests.values())
             await self._wait(float("inf"))
         return were_missing
 
-    def _finish(self, plan: Plan, conflicts: set[str]) -> CrawlInfo:
+    def _finish(self, plan: CrawlPlan, conflicts: set[str]) -> CrawlInfo:
         self._store.clear_rejections()
         selection = select(plan, self._store, conflicts, log=True)
         info = describe_finished(selection, self._frontier.listings)

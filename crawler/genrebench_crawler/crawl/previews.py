@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from genrebench_crawler.net.urls import page_key
-from genrebench_crawler.sampling.plan import Draw
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sampling.plan import Stratum
+from genrebench_crawler.sources.context import ListingContext
 from genrebench_crawler.sources.listing import members_of, note_of
 
 MOST_COUNTED = 10_000
@@ -22,13 +22,19 @@ class Preview:
     note: str | None
 
 
-async def preview(draw: Draw, context: Context) -> Preview:
+async def preview(stratum: Stratum, context: ListingContext) -> Preview:
     found: dict[str, str] = {}
-    async for member in members_of(draw.source, context):
+    async for member in members_of(stratum.source, context):
         found.setdefault(page_key(member.url, member.stamp), f"{member.url} {member.stamp}".rstrip())
         if len(found) == MOST_COUNTED:
             break
     examples, note = list(found.values())[:_EXAMPLES], note_of(context, len(found))
     return Preview(
-        draw.name, draw.source.kind, draw.group, len(found), examples, dict(+context.skipped), note
+        name=stratum.name,
+        kind=stratum.source.kind,
+        genre=stratum.group,
+        members=len(found),
+        examples=examples,
+        skipped=dict(+context.skipped),
+        note=note,
     )

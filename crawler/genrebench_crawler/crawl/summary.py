@@ -6,7 +6,7 @@ from dataclasses import replace
 from genrebench.core.sites import platform_of
 from genrebench.io.crawlstore import UNLABELLED, CrawlInfo, SourceInfo
 from genrebench_crawler.recipes.recipe import Recipe
-from genrebench_crawler.sampling.plan import Draw
+from genrebench_crawler.sampling.plan import Stratum
 from genrebench_crawler.sampling.selection import Selection
 from genrebench_crawler.sources.listing import Listing, commonest
 
@@ -16,25 +16,25 @@ _REMEDIES = {
 }
 
 
-def describe_sources(recipe: Recipe, draws: tuple[Draw, ...], listings: dict[int, Listing]) -> CrawlInfo:
+def describe_sources(recipe: Recipe, strata: tuple[Stratum, ...], listings: dict[int, Listing]) -> CrawlInfo:
     """A crawl that has not chosen any page yet."""
     sources = tuple(
         SourceInfo(
-            draw.name,
-            draw.source.kind,
-            draw.source.public_url,
-            draw.group if draw.source.genre else None,
-            draw.source.rule,
-            listings[draw.listing].members + sum(listings[draw.listing].skipped.values()),
-            note=listings[draw.listing].note,
-            is_damaged=listings[draw.listing].is_damaged,
+            name=stratum.name,
+            kind=stratum.source.kind,
+            url=stratum.source.public_url,
+            genre=stratum.group if stratum.source.genre else None,
+            rule=stratum.source.rule,
+            listed=listings[stratum.listing].members + sum(listings[stratum.listing].skipped.values()),
+            note=listings[stratum.listing].note,
+            is_damaged=listings[stratum.listing].is_damaged,
         )
-        for draw in draws
+        for stratum in strata
     )
     rules = [
-        f"A page is {draw.group} if it is in {draw.name} ({draw.source.kind})."
-        for draw in draws
-        if draw.vouches
+        f"A page is {stratum.group} if it is in {stratum.name} ({stratum.source.kind})."
+        for stratum in strata
+        if stratum.vouches
     ]
     rules += [
         f"A page is {recipe.genres.label_of(genre)} if {rule.wording} {' or '.join(map(repr, patterns))}."
@@ -46,7 +46,7 @@ def describe_sources(recipe: Recipe, draws: tuple[Draw, ...], listings: dict[int
 
 def describe(selection: Selection, listings: dict[int, Listing]) -> CrawlInfo:
     plan = selection.plan
-    info = describe_sources(plan.recipe, plan.draws, listings)
+    info = describe_sources(plan.recipe, plan.strata, listings)
     quotas = {label: quota for label, quota in plan.quotas.items() if isinstance(label, str)}
     pages = [kept.page for kept in selection.kept]
     by_label, by_source = (
@@ -54,8 +54,8 @@ def describe(selection: Selection, listings: dict[int, Listing]) -> CrawlInfo:
         Counter(page.source for page in pages),
     )
     rejected: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for draw in plan.draws:
-        rejected[draw.group] += selection.rejected[draw] + Counter(listings[draw.listing].skipped)
+    for stratum in plan.strata:
+        rejected[stratum.group] += selection.rejected[stratum] + Counter(listings[stratum.listing].skipped)
     return replace(
         info,
         sources=tuple(replace(source, kept=by_source[source.name]) for source in info.sources),
@@ -74,8 +74,8 @@ def describe_finished(selection: Selection, listings: dict[int, Listing]) -> Cra
     for kept in selection.kept:
         sites[kept.page.label or UNLABELLED][kept.page.site] += 1
     sources = tuple(
-        source if source.kept or source.note else replace(source, note=_why_nothing(selection, draw))
-        for source, draw in zip(info.sources, selection.plan.draws, strict=True)
+        source if source.kept or source.note else replace(source, note=_why_nothing(selection, stratum))
+        for source, stratum in zip(info.sources, selection.plan.strata, strict=True)
     )
     return replace(
         info,
@@ -95,26 +95,26 @@ def _platforms(sites: Counter[str]) -> dict[str, int]:
     return dict(Counter(filter(None, map(platform_of, sites.elements()))).most_common())
 
 
-def _why_nothing(selection: Selection, draw: Draw) -> str:
-    if rejected := selection.rejected[draw]:
+def _why_nothing(selection: Selection, stratum: Stratum) -> str:
+    if rejected := selection.rejected[stratum]:
         remedy = next((text for reason, text in _REMEDIES.items() if rejected[reason]), "")
         return f"all its pages were rejected ({commonest(rejected)}){remedy}"
     return (
         "the quota was filled without it"
-        if selection.kept and selection.tally.is_full(draw)  # an empty shard's quota is 0, and so full
+        if selection.kept and selection.tally.is_full(stratum)  # an empty shard's quota is 0, and so full
         else "none of its sites is in this shard"
     )
 
 
 def _why_short(selection: Selection, label: str) -> str:
-    draws = [draw for draw in selection.plan.draws if label in draw.labels]
-    if not draws:
+    strata = [stratum for stratum in selection.plan.strata if label in stratum.labels]
+    if not strata:
         return "no source gives this genre; add one"
-    rejected = sum((selection.rejected[draw] for draw in draws), Counter())
+    rejected = sum((selection.rejected[stratum] for stratum in strata), Counter())
     remedies = ["add a source"]
     if rejected["site_quota"]:
         remedies.append("raise pages_per_site")
-    if any(draw in selection.plan.quotas and selection.tally.is_full(draw) for draw in draws):
+    if any(stratum in selection.plan.quotas and selection.tally.is_full(stratum) for stratum in strata):
         remedies.append("raise a source's `pages`")
     reasons = f" (rejected: {commonest(rejected)})" if rejected else ""
     return f"its sources have no more{reasons}; {' or '.join(remedies)}"

@@ -21,7 +21,7 @@ from genrebench_crawler.parsing.navigation import Getter, follow_refreshes, open
 from genrebench_crawler.parsing.opt_outs import TdmFiles
 from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.judging import judge
-from genrebench_crawler.sampling.selection import Want
+from genrebench_crawler.sampling.selection import CrawlRequest
 from genrebench_crawler.sources.feed import read_feed
 from genrebench_crawler.sources.xml_files import UnusableXml
 
@@ -33,28 +33,34 @@ class Visitor:
         self._recipe, self._web, self._store = recipe, web, store
         self._tdm_files = TdmFiles(web)
 
-    async def visit(self, want: Want, capture: Capture | None = None, store_page: bool = True) -> None:
+    async def visit(
+        self, request: CrawlRequest, capture: Capture | None = None, store_page: bool = True
+    ) -> None:
         """A `capture` that is at hand stands in for the member's request."""
 
         async def get(url: str) -> Capture:
-            if url != want.member.url:
-                return await want.draw.source.capture(want.member._replace(url=url, locator=""), self._web)
-            return capture or await want.draw.source.capture(want.member, self._web)
+            if url != request.member.url:
+                return await request.stratum.source.capture(
+                    request.member._replace(url=url, locator=""), self._web
+                )
+            return capture or await request.stratum.source.capture(request.member, self._web)
 
-        find = self._page if want.purpose in ("page", "links") else self._leads
+        find = self._page if request.purpose in ("page", "links") else self._leads
         try:
             with faults_as_refusals():
-                visit, page = await find(want, get)
+                visit, page = await find(request, get)
         except Refused as refusal:
             visit, page = Visit(refusal.reason), None
         is_useful = (
-            page and store_page and not isinstance(judge(self._recipe, want.draw, want.member, visit), str)
+            page
+            and store_page
+            and not isinstance(judge(self._recipe, request.stratum, request.member, visit), str)
         )
-        self._store.add_visit(want.request, visit, to_warc(page) if page and is_useful else None)
+        self._store.add_visit(request.key, visit, to_warc(page) if page and is_useful else None)
 
-    async def _page(self, want: Want, get: Getter) -> tuple[Visit, Capture | None]:
-        inspect = facts_and_links_of if want.purpose == "links" else facts_of
-        capture, page = await open_page(want.member.url, get, inspect)
+    async def _page(self, request: CrawlRequest, get: Getter) -> tuple[Visit, Capture | None]:
+        inspect = facts_and_links_of if request.purpose == "links" else facts_of
+        capture, page = await open_page(request.member.url, get, inspect)
         visit = page.found
         if visit.problem:
             return visit, None
@@ -65,19 +71,19 @@ class Visitor:
             return Visit(opt_out, links=visit.links), None
         return replace(visit, opt_outs=opt_outs), capture
 
-    async def _leads(self, want: Want, get: Getter) -> tuple[Visit, None]:
-        if want.purpose in ("entries", "feed_home"):
-            capture, links = await self._feed_links(want)
+    async def _leads(self, request: CrawlRequest, get: Getter) -> tuple[Visit, None]:
+        if request.purpose in ("entries", "feed_home"):
+            capture, links = await self._feed_links(request)
         else:
-            capture, page = await follow_refreshes(want.member.url, get, inner_links_of)
-            links = [home_of(capture.url)] if want.purpose == "home" else [capture.url, *page.found]
+            capture, page = await follow_refreshes(request.member.url, get, inner_links_of)
+            links = [home_of(capture.url)] if request.purpose == "home" else [capture.url, *page.found]
         return Visit(chain=list(capture.chain), site=site_of_url(capture.url), links=links[:MOST_LINKS]), None
 
-    async def _feed_links(self, want: Want) -> tuple[Capture, list[str]]:
+    async def _feed_links(self, request: CrawlRequest) -> tuple[Capture, list[str]]:
         """The member is a feed, or a page that announces one."""
-        member = feed = await self._web.get(want.member.url)
+        member = feed = await self._web.get(request.member.url)
         if not _FEED_START.search(member.body, 0, 2000):
-            if want.purpose == "feed_home":
+            if request.purpose == "feed_home":
                 return member, [member.url]
             announced = await isolated(feeds_announced_by, member)
             if not announced:
@@ -92,4 +98,4 @@ class Visitor:
         # A link blog's entries lead to other people's pages, for which nobody vouched.
         sites = {site_of_url(home), site_of_url(member.url)}
         own = [url for url, _ in entries if url and site_of_url(url) in sites]
-        return member, [home] if want.purpose == "feed_home" else own
+        return member, [home] if request.purpose == "feed_home" else own

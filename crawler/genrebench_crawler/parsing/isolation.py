@@ -43,7 +43,7 @@ async def isolated(function: Callable[..., T], *arguments: Any) -> T:
     return await asyncio.wrap_future(shared_parser().submit(partial(function, *arguments)))
 
 
-class Parser:
+class ParserProcess:
     """A worker, and the thread that feeds it. Both end with this process."""
 
     def __init__(self, seconds: float = MAX_PAGE_SECONDS) -> None:
@@ -65,8 +65,8 @@ class Parser:
 
 
 @cache
-def shared_parser() -> Parser:
-    return Parser()
+def shared_parser() -> ParserProcess:
+    return ParserProcess()
 
 
 def _call(call: Callable[[], Any] | Page) -> Any:

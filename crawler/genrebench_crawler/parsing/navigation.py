@@ -89,11 +89,11 @@ async def _frames(frameset: str, urls: list[str], get: Getter) -> list[tuple[Cap
 def _parse(capture: Capture, inspect: Callable[[Markup], T]) -> Parsed[T]:
     markup = Markup(capture)
     return Parsed(
-        inspect(markup),
-        markup.refresh(),
-        markup.targets("frame", "src") if markup.tree.css_first("frameset") else None,
-        stated_opt_outs(markup),
-        [capture.url] if stated_reservation(markup) is None else [],
+        found=inspect(markup),
+        refresh=markup.refresh(),
+        frames=markup.targets("frame", "src") if markup.tree.css_first("frameset") else None,
+        opt_outs=stated_opt_outs(markup),
+        undecided=[capture.url] if stated_reservation(markup) is None else [],
     )
 
 

@@ -6,7 +6,7 @@ from pydantic import AfterValidator
 
 from genrebench.core.errors import suggest
 from genrebench.core.palette import Genre, Level, Palette
-from genrebench_crawler.fields import Name, Names, Table, Texts
+from genrebench_crawler.fields import Name, Names, RecipeTable, Texts
 
 _LEVELS: tuple[Level, ...] = get_args(Level)
 _UNRELIABLE_TYPES = {
@@ -34,7 +34,7 @@ def _reliable(types: tuple[str, ...]) -> tuple[str, ...]:
     return types
 
 
-class GenreTable(Table):
+class GenreTable(RecipeTable):
     description: str = ""
     words: Names = ()
     title_words: Names = ()
@@ -43,7 +43,7 @@ class GenreTable(Table):
     level: Level | None = None
 
 
-class PaletteTable(Table):
+class PaletteTable(RecipeTable):
     name: Name
     level: Level = "basic"
     genres: dict[Name, GenreTable] = {}  # noqa: RUF012

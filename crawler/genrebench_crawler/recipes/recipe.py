@@ -13,7 +13,7 @@ from genrebench.core.limits import MAX_PAGE_SECONDS
 from genrebench.core.mask import Mask
 from genrebench.core.palette import Palette
 from genrebench.io.files import StrPath
-from genrebench_crawler.fields import Count, Seconds, Table, Text, Texts, as_list
+from genrebench_crawler.fields import Count, RecipeTable, Seconds, Text, Texts, as_list
 from genrebench_crawler.net.guard import AddressGuard
 from genrebench_crawler.net.manners import Manners
 from genrebench_crawler.net.urls import absolute_url
@@ -38,7 +38,7 @@ def _check_networks(networks: tuple[str, ...]) -> tuple[str, ...]:
     return networks
 
 
-class CrawlTable(Table):
+class CrawlTable(RecipeTable):
     contact: Text
     pages_per_genre: Count = 200
     pages_per_site: Count = 3
@@ -57,7 +57,7 @@ class CrawlTable(Table):
         return next((opt_out for opt_out in opt_outs if opt_out not in self.ignore_opt_outs), None)
 
 
-class _Tables(Table):
+class _Tables(RecipeTable):
     palette: dict[str, Any] = {}  # noqa: RUF012
     crawl: dict[str, Any] = {}  # noqa: RUF012
     sources: Annotated[list[dict[str, Any]], BeforeValidator(as_list)] = []  # noqa: RUF012
@@ -100,7 +100,13 @@ class Recipe:
         guard = AddressGuard(
             crawl.allow_networks, crawl.only_networks or _PLACEHOLDER_CONTACT in crawl.contact
         )
-        return Manners(crawl.contact, crawl.delay, crawl.timeout, crawl.max_wait, guard)
+        return Manners(
+            contact=crawl.contact,
+            delay=crawl.delay,
+            timeout=crawl.timeout,
+            max_wait=crawl.max_wait,
+            guard=guard,
+        )
 
     def check_ready(self) -> None:
         """A recipe can be valid and still wait for its sources, its files or its owner's address."""

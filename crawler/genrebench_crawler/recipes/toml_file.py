@@ -11,10 +11,10 @@ from pydantic import ValidationError
 from genrebench.core.errors import InputError, suggest
 from genrebench.core.limits import MAX_RECIPE_BYTES
 from genrebench.io.readers.streams import decode_text, open_bytes
-from genrebench_crawler.fields import Table
+from genrebench_crawler.fields import RecipeTable
 from genrebench_crawler.recipes.genres import GenreTable
 
-T = TypeVar("T", bound=Table)
+T = TypeVar("T", bound=RecipeTable)
 Place = tuple[str | int, ...]
 
 _TOML_REMEDIES = {
@@ -97,7 +97,7 @@ class RecipeFile:
         return best[1] or None
 
 
-def _explain(error: Any, model: type[Table]) -> str:
+def _explain(error: Any, model: type[RecipeTable]) -> str:
     kind, given = error["type"], error["input"]
     if kind == "extra_forbidden":
         keys = (GenreTable if len(error["loc"]) > 1 else model).model_fields

@@ -7,7 +7,7 @@ from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import Member, Visit
 from genrebench_crawler.net.urls import is_home, is_redirector, page_key
 from genrebench_crawler.recipes.recipe import Recipe
-from genrebench_crawler.sampling.plan import Draw
+from genrebench_crawler.sampling.plan import Stratum
 
 
 class Label(NamedTuple):
@@ -15,16 +15,16 @@ class Label(NamedTuple):
     evidence: str | None
 
 
-def judge(recipe: Recipe, draw: Draw, member: Member, visit: Visit) -> Label | str:
+def judge(recipe: Recipe, stratum: Stratum, member: Member, visit: Visit) -> Label | str:
     """The page's label, or the reason to reject it."""
-    source = draw.source
+    source = stratum.source
     if problem := visit.problem or recipe.crawl.heeded(visit.opt_outs):
         return problem
-    if (stray := strayed(draw, member, visit)) and stray != "redirected_home":
+    if (stray := strayed(stratum, member, visit)) and stray != "redirected_home":
         return stray
     if member.must_leave and not source.admits(visit.chain[-1]):
         return "pattern_mismatch"
-    if draw.language and visit.language != draw.language:
+    if stratum.language and visit.language != stratum.language:
         return "other_language"
     if not source.rule:
         return (
@@ -33,23 +33,23 @@ def judge(recipe: Recipe, draw: Draw, member: Member, visit: Visit) -> Label | s
     named = [_label(recipe, genre, evidence) for genre, evidence in recipe.rules[source.rule].matches(visit)]
     if len({label.genre for label in named}) > 1:
         return "conflict"
-    if not named or named[0].genre not in draw.labels:
+    if not named or named[0].genre not in stratum.labels:
         return "no_rule_match"
     return named[0]
 
 
-def strayed(draw: Draw, member: Member, visit: Visit) -> str | None:
+def strayed(stratum: Stratum, member: Member, visit: Visit) -> str | None:
     """How a link ends somewhere other than at what its source vouched for."""
     start, end = member.url, visit.chain[-1]
     if start == end:
         return "portal_link" if member.must_leave else None
     site = site_of_url(start)
-    if is_redirector(start) or (draw.source.kind == "portal" and site == site_of_url(member.place)):
+    if is_redirector(start) or (stratum.source.kind == "portal" and site == site_of_url(member.place)):
         # The member is where the portal's own redirect leads.
         start = next((url for url in visit.chain if site_of_url(url) != site), start)
         if member.must_leave and visit.site == site:
             return "portal_link"
-    if not draw.vouches or not is_home(end) or page_key(start) == page_key(end):
+    if not stratum.vouches or not is_home(end) or page_key(start) == page_key(end):
         return None
     if site_of_url(start) != visit.site:
         return "redirected_elsewhere"

@@ -9,7 +9,7 @@ from genrebench.io.crawlstore import BY_RULE, UNLABELLED
 from genrebench.io.crawlstore.store import Store
 from genrebench_crawler.net.urls import rank_of
 from genrebench_crawler.recipes.recipe import Recipe
-from genrebench_crawler.sampling.shards import Shard
+from genrebench_crawler.sampling.shards import CrawlShard
 from genrebench_crawler.sources.base import Source
 from genrebench_crawler.sources.random_walk import RandomWalk
 from genrebench_crawler.sources.warc import Warc
@@ -18,8 +18,8 @@ _UNLABELLED_PAGES = 1000
 
 
 @dataclass(frozen=True, eq=False)
-class Draw:
-    """One source, as the sampling draws on it."""
+class Stratum:
+    """One source's part of the sample."""
 
     source: Source
     name: str
@@ -36,15 +36,15 @@ class Draw:
 
 
 @dataclass(frozen=True)
-class Plan:
+class CrawlPlan:
     recipe: Recipe
-    shard: Shard
-    draws: tuple[Draw, ...]
-    quotas: dict[str | Draw, int]  # by label, and for each source that has its own
+    shard: CrawlShard
+    strata: tuple[Stratum, ...]
+    quotas: dict[str | Stratum, int]  # by label, and for each source that has its own
 
 
-def draws_of(recipe: Recipe) -> tuple[Draw, ...]:
-    draws, names = [], Counter[str]()
+def strata_of(recipe: Recipe) -> tuple[Stratum, ...]:
+    strata, names = [], Counter[str]()
     for source in recipe.sources:
         name = source.name or source.public_url
         names[name] += 1
@@ -53,38 +53,42 @@ def draws_of(recipe: Recipe) -> tuple[Draw, ...]:
         language = (
             source.language if "language" in source.model_fields_set else recipe.crawl.language
         ) or source.language
-        draws.append(
-            Draw(
-                source,
-                name if names[name] == 1 else f"{name} ({names[name]})",
-                _listing_of(source, recipe),
-                BY_RULE if source.rule and not source.genre else labels[0],
-                labels,
-                source.pages_per_site or recipe.crawl.pages_per_site,
-                None if language in (None, "any") else str(language).lower().partition("-")[0],
+        strata.append(
+            Stratum(
+                source=source,
+                name=name if names[name] == 1 else f"{name} ({names[name]})",
+                listing=_listing_of(source, recipe),
+                group=BY_RULE if source.rule and not source.genre else labels[0],
+                labels=labels,
+                per_site=source.pages_per_site or recipe.crawl.pages_per_site,
+                language=None if language in (None, "any") else str(language).lower().partition("-")[0],
             )
         )
-    return tuple(draws)
+    return tuple(strata)
 
 
-def make_plan(recipe: Recipe, draws: tuple[Draw, ...], shard: Shard, store: Store) -> Plan:
-    def supply(among: Iterable[Draw]) -> Iterator[tuple[str, int]]:
-        for draw in among:
-            if not isinstance(draw.source, RandomWalk):
-                for site, members in store.members_by_site(draw.listing):
-                    yield site, min(members, draw.per_site)
+def make_plan(recipe: Recipe, strata: tuple[Stratum, ...], shard: CrawlShard, store: Store) -> CrawlPlan:
+    def supply(among: Iterable[Stratum]) -> Iterator[tuple[str, int]]:
+        for stratum in among:
+            if not isinstance(stratum.source, RandomWalk):
+                for site, members in store.members_by_site(stratum.listing):
+                    yield site, min(members, stratum.per_site)
 
     wanted = dict.fromkeys(recipe.palette.names, recipe.crawl.pages_per_genre)
-    if any(draw.group == UNLABELLED for draw in draws):
+    if any(stratum.group == UNLABELLED for stratum in strata):
         wanted[UNLABELLED] = recipe.crawl.unlabelled_pages or max(
             _UNLABELLED_PAGES, recipe.crawl.pages_per_genre
         )
-    quotas: dict[str | Draw, int] = {
-        label: shard.share(pages, supply(draw for draw in draws if label in draw.labels))
+    quotas: dict[str | Stratum, int] = {
+        label: shard.share(pages, supply(stratum for stratum in strata if label in stratum.labels))
         for label, pages in wanted.items()
     }
-    quotas |= {draw: shard.share(draw.source.pages, supply([draw])) for draw in draws if draw.source.pages}
-    return Plan(recipe, shard, draws, quotas)
+    quotas |= {
+        stratum: shard.share(stratum.source.pages, supply([stratum]))
+        for stratum in strata
+        if stratum.source.pages
+    }
+    return CrawlPlan(recipe, shard, strata, quotas)
 
 
 def _listing_of(source: Source, recipe: Recipe) -> int:

@@ -9,25 +9,25 @@ from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import KeptPage, Member, Store, Visit
 from genrebench_crawler.net.urls import page_key, rank_of
 from genrebench_crawler.sampling.judging import Label, judge, strayed
-from genrebench_crawler.sampling.plan import Draw, Plan
-from genrebench_crawler.sampling.tally import Tally
+from genrebench_crawler.sampling.plan import CrawlPlan, Stratum
+from genrebench_crawler.sampling.tally import QuotaTally
 
 
-class Want(NamedTuple):
+class CrawlRequest(NamedTuple):
     """An answer that is needed. `purpose` is "page", or what else to find there."""
 
-    draw: Draw
+    stratum: Stratum
     member: Member
     purpose: str = "page"
 
     @property
-    def request(self) -> str:
+    def key(self) -> str:
         return f"{self.purpose} {self.member.url} {self.member.stamp}".rstrip()
 
 
 class Kept(NamedTuple):
     page: KeptPage
-    want: Want
+    request: CrawlRequest
     keys: tuple[str, ...]
 
 
@@ -35,83 +35,83 @@ class Selection:
     """`conflicts` are pages that an earlier walk found claimed twice after it had kept them."""
 
     def __init__(
-        self, plan: Plan, store: Store, conflicts: Set[str] = frozenset(), log: bool = False
+        self, plan: CrawlPlan, store: Store, conflicts: Set[str] = frozenset(), log: bool = False
     ) -> None:
         self.plan, self.store, self._log = plan, store, log
         self.seed = plan.recipe.crawl.seed
         self.conflicts = set(conflicts)
-        self.tally = Tally(plan)
-        self.wanted: dict[str, Want] = {}
-        self.rejected: defaultdict[Draw, Counter[str]] = defaultdict(Counter)
+        self.tally = QuotaTally(plan)
+        self.wanted: dict[str, CrawlRequest] = {}
+        self.rejected: defaultdict[Stratum, Counter[str]] = defaultdict(Counter)
         self._kept: list[Kept] = []
         self._owners: dict[str, str] = {}
         self._claims: defaultdict[int, set[str]] = defaultdict(set)
-        for draw in plan.draws:
-            if draw.vouches and draw.source.lists_pages:
-                self._claims[draw.listing].add(draw.group)
+        for stratum in plan.strata:
+            if stratum.vouches and stratum.source.lists_pages:
+                self._claims[stratum.listing].add(stratum.group)
 
     @property
     def kept(self) -> Iterator[Kept]:
         return (kept for kept in self._kept if self.conflicts.isdisjoint(kept.keys))
 
-    def admits(self, draw: Draw, site: str) -> bool:
+    def admits(self, stratum: Stratum, site: str) -> bool:
         if not self.plan.shard.owns(site):
             return False
-        has_room = self.tally.has_room(draw, site)
+        has_room = self.tally.has_room(stratum, site)
         if not has_room:
-            self.rejected[draw]["site_quota"] += 1
+            self.rejected[stratum]["site_quota"] += 1
         return has_room
 
-    def answer(self, want: Want, site: str) -> Visit | None:
+    def answer(self, request: CrawlRequest, site: str) -> Visit | None:
         """What the request found. If it is yet to be made, it is wanted and holds a place."""
-        visit = self.store.visit(request := want.request)
+        visit = self.store.visit(key := request.key)
         if visit is None:
-            self.wanted[request] = want
-            self.tally.reserve(want.draw, site)
+            self.wanted[key] = request
+            self.tally.reserve(request.stratum, site)
         return visit
 
-    def consider(self, want: Want, site: str) -> tuple[Visit | None, str | None]:
+    def consider(self, request: CrawlRequest, site: str) -> tuple[Visit | None, str | None]:
         """Keep, reject or want a page. Returns its answer, and the reason if it is rejected."""
-        draw, member, _ = want
+        stratum, member, _ = request
         key, visit = page_key(member.url, member.stamp), None
-        reason = None if draw.source.rule else self._clash(draw.group, (key,))
-        if not reason and (visit := self.answer(want, site)):
-            self.tally.tried[draw] += 1
-            label = judge(self.plan.recipe, draw, member, visit)
-            reason = label if isinstance(label, str) else self._keep(want, visit, label, key)
+        reason = None if stratum.source.rule else self._clash(stratum.group, (key,))
+        if not reason and (visit := self.answer(request, site)):
+            self.tally.tried[stratum] += 1
+            label = judge(self.plan.recipe, stratum, member, visit)
+            reason = label if isinstance(label, str) else self._keep(request, visit, label, key)
         if reason:
-            self.reject(draw, member.url, reason)
+            self.reject(stratum, member.url, reason)
         return visit, reason
 
-    def reject(self, draw: Draw, url: str, reason: str) -> None:
-        self.rejected[draw][reason] += 1
+    def reject(self, stratum: Stratum, url: str, reason: str) -> None:
+        self.rejected[stratum][reason] += 1
         if self._log:
-            self.store.add_rejection(draw.group, draw.name, url, reason)
+            self.store.add_rejection(stratum.group, stratum.name, url, reason)
 
-    def _keep(self, want: Want, visit: Visit, label: Label, listed_key: str) -> str | None:
-        draw, member, _ = want
+    def _keep(self, request: CrawlRequest, visit: Visit, label: Label, listed_key: str) -> str | None:
+        stratum, member, _ = request
         keys = tuple({listed_key, visit.key, visit.digest})
-        if reason := self._clash(label.genre, keys) or strayed(draw, member, visit):
+        if reason := self._clash(label.genre, keys) or strayed(stratum, member, visit):
             if reason == "conflict":
                 self.conflicts.update(keys)
             return reason
-        if self.tally.is_full(draw, label.genre):
+        if self.tally.is_full(stratum, label.genre):
             return "genre_quota"
-        if not self.tally.has_room(draw, visit.site, label.genre):
+        if not self.tally.has_room(stratum, visit.site, label.genre):
             return "site_quota"
-        self.tally.take(draw, visit.site, label.genre)
+        self.tally.take(stratum, visit.site, label.genre)
         self._owners.update(dict.fromkeys(keys, label.genre))
         page = KeptPage(
             id=sha256(visit.key.encode()).hexdigest()[:16],
             url=visit.chain[-1],
             site=visit.site,
             label=None if label.genre == UNLABELLED else label.genre,
-            source=draw.name,
+            source=stratum.name,
             evidence=label.evidence,
             fetched_at=visit.fetched_at,
-            request=want.request,
+            request=request.key,
         )
-        self._kept.append(Kept(page, want, keys))
+        self._kept.append(Kept(page, request, keys))
         return None
 
     def _clash(self, genre: str, keys: tuple[str, ...]) -> str | None:

@@ -8,7 +8,7 @@ from genrebench.core.errors import InputError
 from genrebench_crawler.net.urls import rank_of
 
 
-class Shard(NamedTuple):
+class CrawlShard(NamedTuple):
     number: int = 1
     total: int = 1
 

@@ -10,8 +10,8 @@ from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import Member, Store
 from genrebench_crawler.net.urls import page_key, shuffled
 from genrebench_crawler.sampling.judging import strayed
-from genrebench_crawler.sampling.plan import Draw, Plan
-from genrebench_crawler.sampling.selection import Selection, Want
+from genrebench_crawler.sampling.plan import CrawlPlan, Stratum
+from genrebench_crawler.sampling.selection import CrawlRequest, Selection
 from genrebench_crawler.sources.random_walk import RandomWalk
 
 Turns = Iterator[bool]
@@ -26,82 +26,91 @@ _NO_PAGE = re.compile(
 _site_of = lru_cache(2**17)(site_of_url)
 
 
-def select(plan: Plan, store: Store, conflicts: Set[str] = frozenset(), log: bool = False) -> Selection:
+def select(plan: CrawlPlan, store: Store, conflicts: Set[str] = frozenset(), log: bool = False) -> Selection:
     """Sources take turns, so that a long list does not crowd a short one out. Labelled pages go first."""
     selection = Selection(plan, store, conflicts, log)
     for unlabelled in (False, True):
-        walks = [_walk(selection, draw) for draw in plan.draws if (draw.group == UNLABELLED) == unlabelled]
+        walks = [
+            _walk(selection, stratum)
+            for stratum in plan.strata
+            if (stratum.group == UNLABELLED) == unlabelled
+        ]
         # Looking further ahead as the crawl grows keeps the number of walks small.
         while walks and len(selection.wanted) < _LEAST_WANTED_AT_ONCE + selection.tally.tried.total() // 4:
             walks = [walk for walk in walks if next(walk, False)]
     return selection
 
 
-def _walk(selection: Selection, draw: Draw) -> Turns:
-    source, members = draw.source, selection.store.members(draw.listing)
+def _walk(selection: Selection, stratum: Stratum) -> Turns:
+    source, members = stratum.source, selection.store.members(stratum.listing)
     if isinstance(source, RandomWalk):
-        yield from _wander(selection, draw, members, source.depth)
+        yield from _wander(selection, stratum, members, source.depth)
         return
     lists_pages = source.lists_pages
     for site, member in members:
-        if selection.tally.is_full(draw):
+        if selection.tally.is_full(stratum):
             return
-        if not selection.admits(draw, site):
+        if not selection.admits(stratum, site):
             continue
         if not lists_pages or (source.pick == "home" and member.must_leave):
-            yield from _through_member(selection, Want(draw, member, source.pick), site)
-        elif not selection.consider(Want(draw, member), site)[1]:
+            yield from _through_member(selection, CrawlRequest(stratum, member, source.pick), site)
+        elif not selection.consider(CrawlRequest(stratum, member), site)[1]:
             yield True
 
 
-def _through_member(selection: Selection, want: Want, site: str) -> Turns:
+def _through_member(selection: Selection, request: CrawlRequest, site: str) -> Turns:
     """The member is a feed or a page that leads to the pages."""
-    draw, member, pick = want
-    visit = selection.answer(want, site)
+    stratum, member, pick = request
+    visit = selection.answer(request, site)
     if visit is None:
         yield True
         return
-    links = [url for url in visit.links if draw.source.admits(url)]
-    stray = not visit.problem and strayed(draw, member, visit)
+    links = [url for url in visit.links if stratum.source.admits(url)]
+    stray = not visit.problem and strayed(stratum, member, visit)
     if (
         reason := visit.problem
         or stray
         or (not links and ("no_entries" if pick == "entries" else "pattern_mismatch"))
     ):
-        selection.tally.tried[draw] += 1
-        selection.reject(draw, member.url, reason)
+        selection.tally.tried[stratum] += 1
+        selection.reject(stratum, member.url, reason)
         return
-    for url in shuffled(links, selection.seed)[: _TRIES_PER_PAGE_OF_A_SITE * draw.per_site]:
-        if selection.tally.is_full(draw):
+    for url in shuffled(links, selection.seed)[: _TRIES_PER_PAGE_OF_A_SITE * stratum.per_site]:
+        if selection.tally.is_full(stratum):
             return
-        page = Want(draw, Member(url, member.place))
-        if selection.tally.has_room(draw, _site_of(url)) and not selection.consider(page, _site_of(url))[1]:
+        page = CrawlRequest(stratum, Member(url, member.place))
+        if (
+            selection.tally.has_room(stratum, _site_of(url))
+            and not selection.consider(page, _site_of(url))[1]
+        ):
             yield True
 
 
-def _wander(selection: Selection, draw: Draw, starts: Iterable[tuple[str, Member]], most_depth: int) -> Turns:
+def _wander(
+    selection: Selection, stratum: Stratum, starts: Iterable[tuple[str, Member]], most_depth: int
+) -> Turns:
     """Breadth first, each level in random order. A maze such as a calendar uses up its site's tries."""
     seen, tries, level = set[str](), Counter[str](), starts
-    most_tries = _TRIES_PER_PAGE_OF_A_QUOTA * sum(selection.plan.quotas[label] for label in draw.labels)
+    most_tries = _TRIES_PER_PAGE_OF_A_QUOTA * sum(selection.plan.quotas[label] for label in stratum.labels)
     for depth in range(most_depth + 1):
         links: set[str] = set()
         for site, member in level:
-            if selection.tally.is_full(draw) or len(seen) >= most_tries:
+            if selection.tally.is_full(stratum) or len(seen) >= most_tries:
                 return
-            key, want = page_key(member.url), Want(draw, member, "links")
-            if key in seen or tries[site] >= _TRIES_PER_PAGE_OF_A_SITE * draw.per_site:
+            key, request = page_key(member.url), CrawlRequest(stratum, member, "links")
+            if key in seen or tries[site] >= _TRIES_PER_PAGE_OF_A_SITE * stratum.per_site:
                 continue
-            if selection.admits(draw, site):
-                visit, reason = selection.consider(want, site)
+            if selection.admits(stratum, site):
+                visit, reason = selection.consider(request, site)
             elif depth == 0:  # a start page leads on, even if it cannot be kept
-                visit, reason = selection.answer(want, site), None
+                visit, reason = selection.answer(request, site), None
             else:
                 continue
             seen.add(key)
             tries[site] += 1
             if visit and (depth == 0 or reason != "other_language"):
                 links.update(
-                    url for url in visit.links if draw.source.admits(url) and not _NO_PAGE.search(url)
+                    url for url in visit.links if stratum.source.admits(url) and not _NO_PAGE.search(url)
                 )
             if not reason:
                 yield True

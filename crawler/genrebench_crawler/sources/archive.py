@@ -8,11 +8,11 @@ from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Seconds, Text
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.sources.base import DatedSource, date_of
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 from genrebench_crawler.sources.list_formats import lines_of
 
 
-class Archive(DatedSource):
+class WebArchive(DatedSource):
     """`url` is an address, a pattern such as example.org/*, or a local text file of them."""
 
     archive: Text
@@ -20,10 +20,10 @@ class Archive(DatedSource):
     pick: Literal["listed"] = "listed"
     max_pages: Count = 20
 
-    def captures(self, query: str, context: Context) -> AsyncIterator[Member]:
+    def captures(self, query: str, context: ListingContext) -> AsyncIterator[Member]:
         raise NotImplementedError
 
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         lines = lines_of(self.path) if self.path else [self.url]
         for query in (re.split(r"\s", line)[0] for line in lines if not line.startswith("#")):
             try:

@@ -8,10 +8,10 @@ from typing import Any, ClassVar, Literal
 
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Member
-from genrebench_crawler.fields import Count, Name, Regex, Stamp, Table, Text
+from genrebench_crawler.fields import Count, Name, RecipeTable, Regex, Stamp, Text
 from genrebench_crawler.net.urls import absolute_url, clean_url, starts_with_host
 from genrebench_crawler.net.web import Web
-from genrebench_crawler.sources.context import Context, File
+from genrebench_crawler.sources.context import ListingContext, SourceFile
 
 Pick = Literal["listed", "home", "feed_home", "entries", "matching"]
 
@@ -20,7 +20,7 @@ _FILE_NAME = re.compile(
 )
 
 
-class Source(Table):
+class Source(RecipeTable):
     """A kind adds its own keys, and says how to list its members."""
 
     kind: str
@@ -43,12 +43,14 @@ class Source(Table):
     def model_post_init(self, context: Any) -> None:
         self._folder = context or Path()
 
-    def members(self, context: Context) -> AsyncIterator[Member]:
+    def members(self, context: ListingContext) -> AsyncIterator[Member]:
         raise NotImplementedError
 
-    async def open(self, context: Context, **options: Any) -> File:
+    async def open(self, context: ListingContext, **options: Any) -> SourceFile:
         """The file or page that `url` names."""
-        return File(self.path, "") if self.path else await context.downloads.get(self.address, **options)
+        return (
+            SourceFile(self.path, "") if self.path else await context.downloads.get(self.address, **options)
+        )
 
     async def capture(self, member: Member, web: Web) -> Capture:
         return await web.get(member.url, html_only=True)

@@ -18,14 +18,14 @@ from genrebench_crawler.fields import Seconds, Text
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.urls import clean_url, shuffled
 from genrebench_crawler.net.web import Web
-from genrebench_crawler.sources.archive import Archive
+from genrebench_crawler.sources.archive import WebArchive
 from genrebench_crawler.sources.base import date_of
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 
 _MOST_INDEX_PAGES = 10**5
 
 
-class CommonCrawl(Archive):
+class CommonCrawl(WebArchive):
     archive: Text = "https://index.commoncrawl.org"
     data: Text = "https://data.commoncrawl.org"
     index: Text | None = None
@@ -36,7 +36,7 @@ class CommonCrawl(Archive):
     def patience(self) -> dict[str, Any]:
         return super().patience | {"dont_obey_robotstxt": not self.obey_robots}
 
-    async def captures(self, query: str, context: Context) -> AsyncIterator[Member]:
+    async def captures(self, query: str, context: ListingContext) -> AsyncIterator[Member]:
         index = self.index or (await self._ask("collinfo.json", context, whole=True))[0][0]["id"]
         search = f"{quote(index)}-index?{urlencode({'url': query, 'output': 'json'})}"
         counts = await self._ask(f"{search}&showNumPages=true", context)
@@ -52,7 +52,7 @@ class CommonCrawl(Archive):
                     place = f"{int(row['offset'])} {int(row['length'])} {row['filename']}"
                     yield Member(url, stamp=row["timestamp"], locator=place)
 
-    async def _ask(self, path: str, context: Context, whole: bool = False) -> list[Any]:
+    async def _ask(self, path: str, context: ListingContext, whole: bool = False) -> list[Any]:
         try:
             file = await context.downloads.get(f"{self.archive.rstrip('/')}/{path}", **self.patience)
         except Refused as refusal:

@@ -21,7 +21,7 @@ _SECONDS_FOR_A_LIST = 3600
 _PATH_OF_A_COPY = re.compile(r"^.*[/\\](?:[0-9a-f]{24}|entry)\b")
 
 
-class File(NamedTuple):
+class SourceFile(NamedTuple):
     path: Path
     url: str  # after redirects; empty for a local file
     content_type: str = ""
@@ -39,7 +39,7 @@ class Downloads:
         self._web, self._folder = web, folder
         self._locks: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
 
-    async def get(self, url: str, large: bool = False, **meta: Any) -> File:
+    async def get(self, url: str, large: bool = False, **meta: Any) -> SourceFile:
         path = self._folder / sha256(url.encode()).hexdigest()[:24]
         receipt = path.with_suffix(".json")
         async with self._locks[url]:
@@ -53,11 +53,11 @@ class Downloads:
                 capture = await self._web.get(url, {"Accept-Encoding": "gzip"}, save_to=path, **meta)
                 with replacing_file(receipt) as draft:
                     draft.write_text(json.dumps([capture.url, capture.content_type or ""]))
-        return File(path, *json.loads(receipt.read_text()))
+        return SourceFile(path, *json.loads(receipt.read_text()))
 
 
 @dataclass
-class Context:
+class ListingContext:
     downloads: Downloads
     seed: int = 0
     first_page_only: bool = False

@@ -10,7 +10,7 @@ from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Texts
 from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.sources.base import Source
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 from genrebench_crawler.sources.list_formats import lines_of
 from genrebench_crawler.sources.tar_files import files_in, is_tar
 
@@ -19,7 +19,7 @@ class Curlie(Source):
     category: Texts
     except_category: Texts = ("Adult",)
 
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         dump = (await self.open(context, large=True)).path
         wanted, unwanted = _matcher(self.category), _matcher(self.except_category)
         # A table of sites alone has no paths, so a category may also be given by its number.

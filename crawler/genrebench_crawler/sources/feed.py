@@ -14,7 +14,7 @@ from genrebench.io.readers.streams import open_bytes
 from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.parsing.isolation import isolated
 from genrebench_crawler.sources.base import DatedSource
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 from genrebench_crawler.sources.xml_files import DECLARES_ENTITIES, UnusableXml
 
 _FIRST_TAG = re.compile(r"<(?![!?])")
@@ -31,7 +31,7 @@ class FeedContent(NamedTuple):
 
 
 class Feed(DatedSource):
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         file = await self.open(context)
         with open_bytes(file.path) as stream:
             content = stream.read(MAX_SITEMAP_BYTES + 1)

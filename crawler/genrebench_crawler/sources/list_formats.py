@@ -14,7 +14,7 @@ from genrebench.io.readers.streams import open_bytes, open_text
 from genrebench_crawler.net.urls import starts_with_host
 from genrebench_crawler.sources.xml_files import elements
 
-Entry = dict[str, Any] | str  # a row with named fields, or only an address
+ListEntry = dict[str, Any] | str  # a row with named fields, or only an address
 
 _LONGEST_LINE = 2**20
 _ADDRESS = re.compile(r"""https?://(?:(?![,;|]\s*["']?https?://)[^\s<>"“”]){1,3000}""", re.IGNORECASE)
@@ -27,7 +27,7 @@ def lines_of(path: Path) -> Iterator[str]:
                 yield line
 
 
-def _text(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
+def _text(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
     """An address a line, with any remark beside it. Markdown's links work too."""
     for line in lines_of(path):
         if line.startswith("#") or (len(line) < 30 and column_name(line.strip('",;')) in columns):
@@ -46,7 +46,7 @@ def _without_punctuation(url: str) -> str:
     return url
 
 
-def _table(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
+def _table(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
     try:
         yield from read_csv(path, columns)
     except MissingColumn:
@@ -61,7 +61,7 @@ def _address_score(cell: str) -> int:
     )
 
 
-def _json(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
+def _json(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
     values = [value for _line, value in islice(json_values(path), 2)]
     try:
         yield from _json_lines(path, columns) if len(values) > 1 else _entries_in(values, columns)
@@ -69,11 +69,11 @@ def _json(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
         raise InputError(f"{path} is nested too deeply; save it as a flat list.") from None
 
 
-def _json_lines(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
+def _json_lines(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
     return ROW_FORMATS[".jsonl"](path, columns)
 
 
-def _entries_in(value: Any, columns: Sequence[str]) -> Iterator[Entry]:
+def _entries_in(value: Any, columns: Sequence[str]) -> Iterator[ListEntry]:
     """The innermost objects with an address, and the addresses in plain lists, however they are wrapped."""
     if isinstance(value, list):
         for item in value:
@@ -92,7 +92,7 @@ def _entries_in(value: Any, columns: Sequence[str]) -> Iterator[Entry]:
         yield from rows or ([row] if is_row else [])
 
 
-def _opml(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
+def _opml(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
     with open_bytes(path) as stream:
         for outline in elements(stream, "outline"):
             row = {column_name(name): value for name, value in outline.items()}
@@ -103,7 +103,7 @@ def _opml(path: Path, columns: Sequence[str]) -> Iterator[Entry]:
                 yield row
 
 
-LIST_FORMATS: dict[str, Callable[[Path, Sequence[str]], Iterator[Entry]]] = {
+LIST_FORMATS: dict[str, Callable[[Path, Sequence[str]], Iterator[ListEntry]]] = {
     "txt": _text,
     "csv": _table,
     "tsv": _table,

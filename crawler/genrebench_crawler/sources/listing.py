@@ -9,7 +9,7 @@ from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.urls import home_of
 from genrebench_crawler.sources.base import Source
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 from genrebench_crawler.sources.xml_files import UnusableXml
 
 
@@ -24,7 +24,7 @@ class Listing:
     is_damaged: bool = False
 
 
-async def members_of(source: Source, context: Context) -> AsyncIterator[Member]:
+async def members_of(source: Source, context: ListingContext) -> AsyncIterator[Member]:
     """A fault in the user's own file is raised. One on the web becomes the context's note."""
     filters = source.lists_pages and (source.pattern or source.exclude)
     try:
@@ -50,7 +50,7 @@ def commonest(reasons: Counter[str]) -> str:
     return ", ".join(f"{count:,} {reason}" for reason, count in reasons.most_common(3))
 
 
-def note_of(context: Context, members: int) -> str | None:
+def note_of(context: ListingContext, members: int) -> str | None:
     if context.note or members:
         return context.note
     skipped = commonest(+context.skipped)

@@ -17,7 +17,7 @@ from genrebench_crawler.net.urls import absolute_url, is_redirector, origin_of, 
 from genrebench_crawler.parsing.isolation import isolated
 from genrebench_crawler.parsing.markup import Markup, attribute
 from genrebench_crawler.sources.base import Source
-from genrebench_crawler.sources.context import Context, File
+from genrebench_crawler.sources.context import ListingContext, SourceFile
 
 _FRUITLESS_PAGES = 5
 _FURNITURE = (
@@ -57,7 +57,7 @@ class Portal(Source):
     max_pages: Count = 500
     hosts_members: bool | None = None
 
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         file = await self.open(context)
         pages, listed, fruitless = {self.address, file.url}, set[str](), 0
         habits = _Habits(self.hosts_members)
@@ -84,7 +84,7 @@ class Portal(Source):
             file = await context.downloads.get(following)
             pages |= {following, file.url}
 
-    async def _read(self, file: File) -> _PortalPage:
+    async def _read(self, file: SourceFile) -> _PortalPage:
         try:
             return await isolated(_portal_page, file.capture(), self.links, self.next)
         except Refused as refusal:
@@ -92,7 +92,7 @@ class Portal(Source):
             raise
 
     def _members_on(
-        self, page: _PortalPage, own_pages: set[str], habits: _Habits, context: Context
+        self, page: _PortalPage, own_pages: set[str], habits: _Habits, context: ListingContext
     ) -> list[Member]:
         links = [(url, is_furniture) for url, is_furniture in page.links if url and url not in own_pages]
         urls = [url for url, is_furniture in links if not is_furniture and not _SOCIAL.match(url)]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Text
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 from genrebench_crawler.sources.url_list import UrlList
 
 
@@ -22,7 +22,7 @@ class RandomWalk(UrlList):
     def lists_pages(self) -> bool:
         return False
 
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         file = await self.open(context, large=True)
         is_page = "html" in file.content_type
         for member in [Member(file.url)] if is_page else self.members_in(file, context):

@@ -12,7 +12,7 @@ from genrebench_crawler.fields import Count
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.urls import clean_url, shuffled
 from genrebench_crawler.sources.base import DatedSource
-from genrebench_crawler.sources.context import Context, File
+from genrebench_crawler.sources.context import ListingContext, SourceFile
 from genrebench_crawler.sources.list_formats import lines_of
 from genrebench_crawler.sources.xml_files import UnusableXml, child_text, elements, local_name
 
@@ -22,7 +22,7 @@ _LIMITS: dict[str, Any] = {"large": True, "download_maxsize": MAX_SITEMAP_BYTES,
 class Sitemap(DatedSource):
     max_pages: Count = 100
 
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         waiting, known, has_members = [self.address], {self.address}, False
         for _ in range(self.max_pages):
             url = waiting.pop()
@@ -50,7 +50,7 @@ class Sitemap(DatedSource):
         context.note = f"only a sample of {self.max_pages} sitemaps was read; raise max_pages for more"
 
 
-def _entries(file: File) -> Iterator[tuple[bool, str, str]]:
+def _entries(file: SourceFile) -> Iterator[tuple[bool, str, str]]:
     """Whether each entry is a further sitemap, its address and its date."""
     with open_bytes(file.path) as stream:
         while stream.read(2**20):

@@ -13,8 +13,8 @@ from genrebench.io.readers.streams import decode_text, first_bytes, suffix_of
 from genrebench_crawler.fields import Regex, Regexes, Text
 from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.sources.base import Source
-from genrebench_crawler.sources.context import Context, File
-from genrebench_crawler.sources.list_formats import LIST_FORMATS, Entry, lines_of
+from genrebench_crawler.sources.context import ListingContext, SourceFile
+from genrebench_crawler.sources.list_formats import LIST_FORMATS, ListEntry, lines_of
 from genrebench_crawler.sources.tar_files import files_in, is_tar
 
 _PAGE_COLUMNS = (
@@ -48,11 +48,11 @@ class UrlList(Source):
     extract: Regex | None = None
     files: Text | None = None
 
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         for member in self.members_in(await self.open(context, large=True), context):
             yield member
 
-    def members_in(self, file: File, context: Context) -> Iterator[Member]:
+    def members_in(self, file: SourceFile, context: ListingContext) -> Iterator[Member]:
         if not self.files and is_tar(file.path):
             raise InputError(
                 f'{file.path} is a tar archive; name the list in it, as in files = "blog/domains".'
@@ -67,7 +67,7 @@ class UrlList(Source):
                 else:
                     context.skipped["bad_link"] += 1
 
-    def _links(self, path: Path, name: str, context: Context) -> Iterator[str]:
+    def _links(self, path: Path, name: str, context: ListingContext) -> Iterator[str]:
         if self.extract:
             matches = (match for line in lines_of(path) for match in re.finditer(self.extract, line))
             yield from (match[match.lastindex or 0] for match in matches)
@@ -96,7 +96,7 @@ class UrlList(Source):
         wants_feeds = self.pick in ("feed_home", "entries")
         return _FEED_COLUMNS + _PAGE_COLUMNS if wants_feeds else _PAGE_COLUMNS + _FEED_COLUMNS
 
-    def _passes(self, entry: Entry) -> bool:
+    def _passes(self, entry: ListEntry) -> bool:
         return isinstance(entry, dict) and all(
             any(
                 re.fullmatch(pattern, value, re.IGNORECASE)

@@ -14,7 +14,7 @@ from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.base import DatedSource, date_of
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 
 _HEADER = re.compile(r"\n([\w-]+)[ \t]*:([ -~\t]*)", re.ASCII)
 
@@ -24,7 +24,7 @@ class Warc(DatedSource):
 
     pick: Literal["listed"] = "listed"
 
-    async def members(self, context: Context) -> AsyncIterator[Member]:
+    async def members(self, context: ListingContext) -> AsyncIterator[Member]:
         try:
             for member, _ in self._pages():
                 yield member

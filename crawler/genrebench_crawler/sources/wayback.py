@@ -12,9 +12,9 @@ from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Seconds, Text
 from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.net.web import Web
-from genrebench_crawler.sources.archive import Archive
+from genrebench_crawler.sources.archive import WebArchive
 from genrebench_crawler.sources.base import date_of
-from genrebench_crawler.sources.context import Context
+from genrebench_crawler.sources.context import ListingContext
 
 _ROWS_PER_PAGE = 5000
 _STAMP_DIGITS = {"year": 4, "month": 6, "day": 8}
@@ -22,12 +22,12 @@ _REPLAY = re.compile(r"/web/(\d{14})id_/(.+)")
 _ORIGINAL_HEADER = "x-archive-orig-"
 
 
-class Wayback(Archive):
+class Wayback(WebArchive):
     archive: Text = "https://web.archive.org"
     pace: Seconds = 2.0
     every: Literal["day", "month", "year"] = "month"
 
-    async def captures(self, query: str, context: Context) -> AsyncIterator[Member]:
+    async def captures(self, query: str, context: ListingContext) -> AsyncIterator[Member]:
         parameters = {
             "url": query,
             "output": "json",

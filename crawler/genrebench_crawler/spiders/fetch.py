@@ -50,5 +50,9 @@ class FetchSpider(PoliteSpider):
             if opt_outs := page.opt_outs or await tdm_files.opt_outs(page.undecided):
                 return Page(asked, url=capture.url, problem=opt_outs[0])
         return Page(
-            asked, capture.html, None, capture.content_type, capture.url, fetched_at=capture.fetched_at
+            id=asked,
+            html=capture.html,
+            content_type=capture.content_type,
+            url=capture.url,
+            fetched_at=capture.fetched_at,
         )

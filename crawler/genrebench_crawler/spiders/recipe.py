@@ -12,9 +12,9 @@ from genrebench.io.files import StrPath
 from genrebench_crawler.crawl.loop import Crawl
 from genrebench_crawler.crawl.previews import Preview, preview
 from genrebench_crawler.recipes.recipe import Recipe, load_recipe
-from genrebench_crawler.sampling.plan import draws_of
-from genrebench_crawler.sampling.shards import Shard
-from genrebench_crawler.sources.context import Context, Downloads
+from genrebench_crawler.sampling.plan import strata_of
+from genrebench_crawler.sampling.shards import CrawlShard
+from genrebench_crawler.sources.context import Downloads, ListingContext
 from genrebench_crawler.spiders.base import PoliteSpider
 
 
@@ -36,7 +36,7 @@ class CrawlSpider(_RecipeSpider):
     async def items(self) -> AsyncIterator[CrawlInfo]:
         with open_store(self.output) as store:
             self.hosts.remember_in(store, resumed=store.state("shard") is not None)
-            async for info in Crawl(self.recipe, Shard.parse(self.shard), store, self.web).run():
+            async for info in Crawl(self.recipe, CrawlShard.parse(self.shard), store, self.web).run():
                 yield info
 
 
@@ -47,8 +47,8 @@ class PreviewSpider(_RecipeSpider):
         with TemporaryDirectory() as folder:
             downloads, seed = Downloads(self.web, Path(folder)), self.recipe.crawl.seed
             previews = (
-                preview(draw, Context(downloads, seed, first_page_only=True))
-                for draw in draws_of(self.recipe)
+                preview(stratum, ListingContext(downloads, seed, first_page_only=True))
+                for stratum in strata_of(self.recipe)
             )
             for found in await asyncio.gather(*previews):
                 yield found

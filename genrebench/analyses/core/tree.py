@@ -23,7 +23,7 @@ class Condition:
 
 
 @dataclass(frozen=True)
-class Rule:
+class TreeRule:
     conditions: tuple[Condition, ...]
     genre: int
     counts: list[int]  # of the training texts that it covers, by genre
@@ -60,11 +60,11 @@ class PairTree(ClassifierMixin, BaseEstimator):
     def predict(self, points: Points) -> NDArray[np.intp]:
         return self.tree_.predict(points @ self.directions_.T)
 
-    def rules(self) -> list[Rule]:
+    def rules(self) -> list[TreeRule]:
         """One for each region. Sister leaves of one genre are joined."""
         return self._rules_under(0, {})
 
-    def _rules_under(self, node: int, bounds: dict[int, tuple[float, float]]) -> list[Rule]:
+    def _rules_under(self, node: int, bounds: dict[int, tuple[float, float]]) -> list[TreeRule]:
         nodes = self.tree_.tree_
         if nodes.children_left[node] >= 0:
             term, threshold = nodes.feature[node], float(nodes.threshold[node])
@@ -77,4 +77,4 @@ class PairTree(ClassifierMixin, BaseEstimator):
                 return rules
         counts = np.rint(nodes.value[node, 0] * nodes.n_node_samples[node]).astype(int)
         conditions = (Condition(tuple(self.directions_[term].tolist()), *bounds[term]) for term in bounds)
-        return [Rule(tuple(conditions), int(self.classes_[counts.argmax()]), counts.tolist())]
+        return [TreeRule(tuple(conditions), int(self.classes_[counts.argmax()]), counts.tolist())]

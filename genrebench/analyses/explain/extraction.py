@@ -21,8 +21,8 @@ _RULES_VERSION = 1  # part of the cache's key: raise it when a feature would cha
 
 
 def new_extractor() -> Extractor:
-    recipe = f"explain {_RULES_VERSION}, spaCy {version('spacy')}, {MODEL} {version(MODEL)}"
-    return Extractor(recipe, _measured, seconds=MAX_EXPLAINED_SECONDS)
+    signature = f"explain {_RULES_VERSION}, spaCy {version('spacy')}, {MODEL} {version(MODEL)}"
+    return Extractor(signature, _measured, seconds=MAX_EXPLAINED_SECONDS)
 
 
 def _measured(document: Document) -> dict[str, Any]:

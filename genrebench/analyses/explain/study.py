@@ -29,7 +29,7 @@ MAIN, SELECTED, PER_1000_WORDS, LENGTH_ALONE, LARGEST_GENRE = MODELS
 
 
 @dataclass
-class Run:
+class SplitRun:
     """All that is learnt from one split's training texts, with the answers for its test texts."""
 
     split: Split
@@ -55,8 +55,8 @@ class Run:
 class Study:
     texts: Texts
     test: Texts | None
-    folds: list[Run]
-    whole: Run
+    folds: list[SplitRun]
+    whole: SplitRun
 
     def held_out(self, answers_by_fold: Iterable[Indices]) -> Indices:
         """Each text's answer from the fold that did not train on it."""
@@ -65,7 +65,7 @@ class Study:
         return answers
 
 
-class Task(NamedTuple):
+class Call(NamedTuple):
     """A call for any process to make, and where its result belongs."""
 
     results: dict[Any, Any]
@@ -76,54 +76,54 @@ class Task(NamedTuple):
 
 def run_study(texts: Texts, test: Texts | None, search: Search) -> Study:
     no_rows = np.empty(0, np.intp)
-    whole = Run(Split(texts, test or texts[no_rows], search), no_rows)
+    whole = SplitRun(Split(texts, test or texts[no_rows], search), no_rows)
     folds = [
-        Run(Split(texts[train], texts[held_out], search), held_out)
+        SplitRun(Split(texts[train], texts[held_out], search), held_out)
         for train, held_out in make_folds(texts.labels, texts.groups, FOLDS, search.seed)
     ]
     runs = [*folds, whole]
-    screening = [Task(run.screened, name, screen, (run.split, name)) for run in runs for name in CLASSIFIERS]
+    screening = [Call(run.screened, name, screen, (run.split, name)) for run in runs for name in CLASSIFIERS]
     _carry_out(screening, "Screening classifiers", search)
     # The tables follow the overall shortlist through every fold, but a fold chooses only from its own.
     listed = shortlist(whole.screened)
     tuning = [
-        Task(run.tuned, name, tune, (run.split, name))
+        Call(run.tuned, name, tune, (run.split, name))
         for run in runs
         for name in dict.fromkeys([*listed, *shortlist(run.screened)])
     ]
     _carry_out(tuning, "Tuning the best", search)
     grouping = [
-        Task(run.by_group, (group, name), answer, (run.split, run.tuned[name], columns))
+        Call(run.by_group, (group, name), answer, (run.split, run.tuned[name], columns))
         for run in folds
         for group, columns in GROUPS.items()
         for name in listed
     ]
     _carry_out(grouping, "Trying feature groups", search)
     selecting = [
-        Task(run.choices, method, choose, (run.split, method, run.best)) for run in runs for method in METHODS
+        Call(run.choices, method, choose, (run.split, method, run.best)) for run in runs for method in METHODS
     ]
     _carry_out(selecting, "Selecting features", search)
-    _carry_out([task for run in runs for task in _comparisons(run)], "Comparing with length", search)
+    _carry_out([call for run in runs for call in _comparisons(run)], "Comparing with length", search)
     return Study(texts, test, folds, whole)
 
 
-def _comparisons(run: Run) -> list[Task]:
+def _comparisons(run: SplitRun) -> list[Call]:
     predict, winner = run.split.outer.predict, run.best[0]
     run.by_model[MAIN] = winner.answers
     return [
-        Task(run.by_model, SELECTED, predict, (new_explainer(run.split.search.seed), run.selected)),
-        Task(run.by_model, PER_1000_WORDS, predict, (winner.estimator(run.split), RATES)),
+        Call(run.by_model, SELECTED, predict, (new_explainer(run.split.search.seed), run.selected)),
+        Call(run.by_model, PER_1000_WORDS, predict, (winner.estimator(run.split), RATES)),
         # Oversampling would cost these two accuracy, and so flatter the features.
-        Task(run.by_model, LENGTH_ALONE, partial(predict, balanced=False), (LogisticRegression(), LENGTH)),
-        Task(run.by_model, LARGEST_GENRE, partial(predict, balanced=False), (DummyClassifier(), LENGTH)),
+        Call(run.by_model, LENGTH_ALONE, partial(predict, balanced=False), (LogisticRegression(), LENGTH)),
+        Call(run.by_model, LARGEST_GENRE, partial(predict, balanced=False), (DummyClassifier(), LENGTH)),
     ]
 
 
-def _carry_out(tasks: list[Task], title: str, search: Search) -> None:
-    calls = (delayed(_quietly)(task.function, task.arguments) for task in tasks)
-    results = Parallel(n_jobs=search.jobs or -1, return_as="generator")(calls)
-    for result, task in zip(track(results, title, len(tasks)), tasks, strict=True):
-        task.results[task.key] = result
+def _carry_out(calls: list[Call], title: str, search: Search) -> None:
+    jobs = (delayed(_quietly)(call.function, call.arguments) for call in calls)
+    results = Parallel(n_jobs=search.jobs or -1, return_as="generator")(jobs)
+    for result, call in zip(track(results, title, len(calls)), calls, strict=True):
+        call.results[call.key] = result
 
 
 def _quietly(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:

@@ -8,19 +8,19 @@ from sklearn.cluster import KMeans
 from sklearn.manifold import TSNE
 from sklearn.metrics import silhouette_score
 
-from genrebench.analyses.keygrams.profiles import Entry
+from genrebench.analyses.keygrams.profiles import RankedNgram
 
 _FEWEST_POINTS, _MOST_POINTS = 8, 240
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    entries: list[Entry]
+    entries: list[RankedNgram]
     points: NDArray[np.float32]
     clusters: NDArray[np.int32]
 
 
-def make_map(entries: list[Entry], word_vectors: NDArray[np.float32], seed: int) -> Map | None:
+def make_map(entries: list[RankedNgram], word_vectors: NDArray[np.float32], seed: int) -> Map | None:
     """The entries have one length. The number of clusters is the one with the best silhouette."""
     shown = sorted(entries, key=lambda entry: entry.rank)[:_MOST_POINTS]
     if len(shown) < _FEWEST_POINTS:

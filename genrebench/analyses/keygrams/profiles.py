@@ -23,7 +23,7 @@ _EXAMPLES, _CONTEXT_TOKENS = 3, 9
 
 
 @dataclass(frozen=True)
-class Entry:
+class RankedNgram:
     """An n-gram that is typical of a genre."""
 
     genre: str
@@ -40,14 +40,14 @@ class Entry:
     examples: list[tuple[int, str, str, str]]  # the text's row, and what is before, in and after the n-gram
 
 
-def describe(sentences: Sentences, ranking: Ranking, genre: int, row: int, rank: int) -> Entry:
+def describe(sentences: Sentences, ranking: Ranking, genre: int, row: int, rank: int) -> RankedNgram:
     n, places = ranking.n, ranking.places_of(row)
     places = places[sentences.labels[sentences.sentence_of[places]] == genre]
     spans = places[:, None] + np.arange(n)
     classes = Counter(map(tuple, sentences.classes[spans].tolist())).most_common(1)[0][0]
     forms = Counter(sentences.written(place, place + n).strip() for place in places[:100])
     firsts = places[np.unique(sentences.groups[sentences.sentence_of[places]], return_index=True)[1]]
-    return Entry(
+    return RankedNgram(
         genre=sentences.genres[genre],
         n=n,
         rank=rank,
@@ -75,7 +75,7 @@ def _in_context(sentences: Sentences, place: int, n: int) -> tuple[int, str, str
     return int(sentences.texts[sentence]), before, middle.rstrip(), after.rstrip() + "…" * int(right < end)
 
 
-def profile(entries: list[Entry], genres: list[str], kind_of: Callable[[Entry], str]) -> Profile:
+def profile(entries: list[RankedNgram], genres: list[str], kind_of: Callable[[RankedNgram], str]) -> Profile:
     kinds = {genre: Counter(kind_of(entry) for entry in entries if entry.genre == genre) for genre in genres}
     return {
         genre: {kind: count / counts.total() for kind, count in counts.most_common()}

@@ -6,7 +6,7 @@ from itertools import chain, zip_longest
 
 from genrebench.analyses.keygrams import figures
 from genrebench.analyses.keygrams.deletion import MAIN_AMOUNT
-from genrebench.analyses.keygrams.profiles import Entry
+from genrebench.analyses.keygrams.profiles import RankedNgram
 from genrebench.analyses.keygrams.ranking import FEWEST_GROUPS, FEWEST_USES
 from genrebench.analyses.keygrams.result import NETWORK, KeygramsResult, name_of
 from genrebench.analyses.keygrams.study import Findings
@@ -171,5 +171,5 @@ def _tables(findings: Findings) -> dict[str, list[Row] | None]:
     }
 
 
-def _row(entry: Entry) -> Row:
+def _row(entry: RankedNgram) -> Row:
     return {column: getattr(entry, column) for column in (*_COLUMNS, "structure")}

@@ -8,7 +8,14 @@ import numpy as np
 from genrebench.analyses.corpus import Corpus
 from genrebench.analyses.keygrams import validation
 from genrebench.analyses.keygrams.clusters import Map, make_map
-from genrebench.analyses.keygrams.profiles import Entry, Profile, describe, herdan_ttr, profile, syllables
+from genrebench.analyses.keygrams.profiles import (
+    Profile,
+    RankedNgram,
+    describe,
+    herdan_ttr,
+    profile,
+    syllables,
+)
 from genrebench.analyses.keygrams.ranking import Ranking
 from genrebench.analyses.keygrams.result import NETWORK, KeygramsResult, name_of
 from genrebench.analyses.keygrams.sentences import Numbers, Sentences, sample, sentences_of
@@ -34,8 +41,8 @@ class Findings:
     corpus: Corpus
     sentences: Sentences
     rankings: list[Ranking]
-    key_ngrams: dict[int, list[Entry]]  # by n
-    keywords: dict[int, list[Entry]]
+    key_ngrams: dict[int, list[RankedNgram]]  # by n
+    keywords: dict[int, list[RankedNgram]]
     profiles: dict[str, Profile]
     maps: list[Map]
 
@@ -103,7 +110,7 @@ def _compare_sizes(sentences: Sentences, settings: Settings, main: validation.Va
 
 def _entries(
     sentences: Sentences, rankings: list[Ranking], rows_of: Callable[[Ranking], list[Numbers]]
-) -> dict[int, list[Entry]]:
+) -> dict[int, list[RankedNgram]]:
     return {
         ranking.n: [
             describe(sentences, ranking, genre, row, rank)
@@ -114,7 +121,7 @@ def _entries(
     }
 
 
-def _profiles(key_ngrams: dict[int, list[Entry]], genres: list[str]) -> dict[str, Profile]:
+def _profiles(key_ngrams: dict[int, list[RankedNgram]], genres: list[str]) -> dict[str, Profile]:
     profiles = {}
     for n, entries in key_ngrams.items():
         if entries:

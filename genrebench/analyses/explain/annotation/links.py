@@ -46,7 +46,7 @@ _ORDER_OF_TENSES = {
 _MOST_STEPS_TO_GOVERNOR = 4
 
 
-class Link(NamedTuple):
+class TemporalLink(NamedTuple):
     """`source` stands in `relation` to `target`. Both are token indices; a time is given by its head."""
 
     source: int
@@ -54,7 +54,7 @@ class Link(NamedTuple):
     relation: str
 
 
-def find_links(doc: "Doc", events: dict[int, str], times: list[Time]) -> list[Link]:
+def find_links(doc: "Doc", events: dict[int, str], times: list[Time]) -> list[TemporalLink]:
     return [
         *_to_time_of_writing(doc, events),
         *_to_times(events, times),
@@ -91,7 +91,7 @@ def _auxiliaries(verb: "Token") -> list["Token"]:
         verb = verb.head
 
 
-def _to_time_of_writing(doc: "Doc", events: dict[int, str]) -> Iterator[Link]:
+def _to_time_of_writing(doc: "Doc", events: dict[int, str]) -> Iterator[TemporalLink]:
     for index, kind in events.items():
         tense = tense_of(doc[index])
         if tense is None:
@@ -103,32 +103,32 @@ def _to_time_of_writing(doc: "Doc", events: dict[int, str]) -> Iterator[Link]:
             relation = "INCLUDES"
         elif tense == "present" and kind == "REPORTING":
             relation = "BEFORE"
-        yield Link(index, TIME_OF_WRITING, relation)
+        yield TemporalLink(index, TIME_OF_WRITING, relation)
 
 
-def _to_times(events: dict[int, str], times: list[Time]) -> Iterator[Link]:
+def _to_times(events: dict[int, str], times: list[Time]) -> Iterator[TemporalLink]:
     for time in times:
         head = time.span.root
         event = _governing_event(head, events)
         if event is None:
             continue
         usual = "SIMULTANEOUS" if time.type == "DURATION" else "IS_INCLUDED"
-        yield Link(event.i, head.i, _signalled(head.head, _BY_PREPOSITION) or usual)
+        yield TemporalLink(event.i, head.i, _signalled(head.head, _BY_PREPOSITION) or usual)
 
 
-def _within_sentences(doc: "Doc", events: dict[int, str]) -> Iterator[Link]:
+def _within_sentences(doc: "Doc", events: dict[int, str]) -> Iterator[TemporalLink]:
     for index in events:
         governor = _governing_event(doc[index], events)
         if governor is not None:
-            yield Link(governor.i, index, _to_dependant(governor, doc[index], events[governor.i]))
+            yield TemporalLink(governor.i, index, _to_dependant(governor, doc[index], events[governor.i]))
 
 
-def _between_sentences(doc: "Doc", events: dict[int, str]) -> Iterator[Link]:
+def _between_sentences(doc: "Doc", events: dict[int, str]) -> Iterator[TemporalLink]:
     heads = [sentence.root for sentence in doc.sents if sentence.root.i in events]
     for first, second in pairwise(heads):
         kinds = {events[first.i], events[second.i]}
         usual = "BEFORE" if tense_of(first) == "past" and not kinds & {"STATE", "I_STATE"} else "VAGUE"
-        yield Link(first.i, second.i, _by_tense(first, second) or usual)
+        yield TemporalLink(first.i, second.i, _by_tense(first, second) or usual)
 
 
 def _governing_event(token: "Token", events: dict[int, str]) -> "Token | None":
