@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -45,3 +46,10 @@ def test_baselines_that_the_first_release_stored_are_described_as_they_were_trai
     write_info(folder, info)
     card = genrebench.publish(folder, "lab/genres", dry_run=True).card
     assert "trained on `train` alone" in card and "table('train')" in card
+
+
+def test_the_card_makes_no_promise_about_splits_that_came_with_the_input(tmp_path):
+    pages = [replace(page, split="test" if page.id.endswith("0") else "train") for page in collection(2, 2)]
+    genrebench.build(pages, tmp_path, views=[], health=False, jobs=1)
+    card = (tmp_path / "README.md").read_text("utf-8")
+    assert "The splits came with the input" in card and "no site is in two" not in card
