@@ -79,11 +79,17 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
         kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), order.rank(entry.page.id)))
         info = _describe(kept, drops, plan)
         rows = ({**_facts(e.page), **spool.content(e).columns()} for e in track(kept, "Writing pages"))
-        write_config(folder, PAGES_CONFIG, PAGE_COLUMNS, info.palette.names, rows)
+        write_config(folder, PAGES_CONFIG, columns=PAGE_COLUMNS, genres=info.palette.names, rows=rows)
     _list_drops(folder / DROPPED_FILE, drops)
     stored = [entry.page for entry in kept]
     warnings = _lost_genres(info, drops) + _idle_verdicts(plan, stored, drops)
-    return Assembly(info, stored, drops, split_warnings(stored, seed), warnings)
+    return Assembly(
+        info=info,
+        pages=stored,
+        drops=drops,
+        thin_genres=split_warnings(stored, seed),
+        other_warnings=warnings,
+    )
 
 
 def _given_splits(entries: list[Entry], plan: Plan) -> dict[str, list[str]]:

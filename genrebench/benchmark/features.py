@@ -52,7 +52,7 @@ def write_features(
     for view in views:
         types = {"id": "string", "label": LABEL, **dict.fromkeys(columns[view].names, "float32")}
         rows = track(_rows(pages, columns[view], tables[view]), f"Writing {view}", len(pages))
-        write_config(folder, view, types, info.palette.names, rows)
+        write_config(folder, view, columns=types, genres=info.palette.names, rows=rows)
     return {view: list(columns[view].learnt) for view in views if columns[view].learnt}
 
 

@@ -85,7 +85,14 @@ class _Tally:
         labelled = genres.total()
         pages = labelled + self.reasons.total()
         reasons = dict(self.reasons.most_common())
-        return Coverage(palette, pages, labelled, labelled / pages, dict(genres.most_common()), reasons)
+        return Coverage(
+            palette=palette,
+            pages=pages,
+            labelled=labelled,
+            coverage=labelled / pages,
+            genres=dict(genres.most_common()),
+            reasons=reasons,
+        )
 
 
 def _overlap(first: str, second: str, tallies: dict[str, _Tally]) -> Overlap:

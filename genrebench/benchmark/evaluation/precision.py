@@ -66,7 +66,9 @@ def audit_palette(coverage: Coverage, verdicts: Iterable[Verdict]) -> PaletteAud
     }
     genres = {genre: _estimate([stratum]) for genre, stratum in strata.items()}
     total = _estimate(list(strata.values()))
-    return PaletteAudit(coverage.palette, coverage.pages, coverage.coverage, total, genres)
+    return PaletteAudit(
+        coverage.palette, pages=coverage.pages, coverage=coverage.coverage, total=total, genres=genres
+    )
 
 
 @dataclass(frozen=True)
@@ -94,13 +96,15 @@ def _estimate(strata: Sequence[_Stratum]) -> Precision:
     labelled = sum(stratum.pages for stratum in strata)
     seen = [stratum for stratum in strata if stratum.judged]
     if not seen:
-        return Precision(labelled, 0, 0, 0, None, (0.0, 1.0))
+        return Precision(labelled, right=0, wrong=0, unsure=0, precision=None, interval=(0.0, 1.0))
     precision, low, high = _weighted(seen)
     # The labels of a genre without verdicts may be all wrong or all right.
     unseen = 1 - sum(stratum.pages for stratum in seen) / labelled
     interval = (low * (1 - unseen), high * (1 - unseen) + unseen)
     right, wrong, unsure = map(sum, zip(*((s.right, s.wrong, s.unsure) for s in seen), strict=True))
-    return Precision(labelled, right, wrong, unsure, precision, interval)
+    return Precision(
+        labelled, right=right, wrong=wrong, unsure=unsure, precision=precision, interval=interval
+    )
 
 
 def _weighted(strata: Sequence[_Stratum]) -> tuple[float, float, float]:

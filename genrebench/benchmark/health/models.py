@@ -27,11 +27,11 @@ def suspects_among(pages: Sequence[Page], examples: Examples, probabilities: Flo
     best, highest = probabilities.argmax(axis=1), probabilities.max(axis=1)
     return [
         Suspect(
-            pages[row].id,
-            pages[row].url,
-            genres[labels[row]],
-            genres[best[row]],
-            round(highest[row].item(), 3),
+            id=pages[row].id,
+            url=pages[row].url,
+            label=genres[labels[row]],
+            likely=genres[best[row]],
+            probability=round(highest[row].item(), 3),
         )
         for row in np.argsort(own / highest, kind="stable")
         if highest[row] > _DOUBT * own[row] and sites[labels[row]] >= _FEWEST_SITES
