@@ -1,13 +1,12 @@
 """One pass over labelled pages that draws the sample and finds the labels that verdicts speak of."""
 
-from bisect import insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from hashlib import blake2b
 
 from genrebench.benchmark.evaluation.palettes import PaletteComparison, compare_palettes
 from genrebench.core.errors import InputError
+from genrebench.core.sampling import AuditOrder, Reservoir
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import Answer, Verdict
 
@@ -48,13 +47,15 @@ def survey(rows: Iterable[Prediction], per_genre: int, seed: int, ids: Iterable[
 
     The sample does not depend on the order of the rows, and a larger one holds every smaller one.
     """
-    strata: defaultdict[tuple[str, str], list[tuple[bytes, Prediction]]] = defaultdict(list)
+    strata: defaultdict[tuple[str, str], Reservoir[Prediction]] = defaultdict(
+        lambda: Reservoir(AuditOrder(seed), per_genre)
+    )
     named: dict[str, list[Prediction]] = {page: [] for page in ids}
 
     def noted() -> Iterator[Prediction]:
         for row in rows:
             if row.label is not None:
-                _keep_lowest(strata[row.palette, row.label], _lot(row, seed), row, per_genre)
+                strata[row.palette, row.label].offer(row.id, row)
                 if row.id in named:
                     named[row.id].append(row)
             yield row
@@ -66,17 +67,9 @@ def survey(rows: Iterable[Prediction], per_genre: int, seed: int, ids: Iterable[
     return Survey(comparison, sample, named)
 
 
-def _lot(row: Prediction, seed: int) -> bytes:
-    return blake2b(f"{seed}\n{row.id}".encode("utf-8", "replace"), digest_size=8).digest()
-
-
-def _keep_lowest(kept: list[tuple[bytes, Prediction]], lot: bytes, row: Prediction, size: int) -> None:
-    if (len(kept) < size or lot < kept[-1][0]) and all(lot != drawn for drawn, _ in kept):
-        insort(kept, (lot, row), key=lambda entry: entry[0])
-        del kept[size:]
-
-
-def _in_rounds(strata: Sequence[list[tuple[bytes, Prediction]]]) -> list[Prediction]:
+def _in_rounds(strata: Sequence[Reservoir[Prediction]]) -> list[Prediction]:
     """One page of every genre in turn, so that stopping early still leaves a stratified sample."""
-    places = [(turn, row.palette, lot, row) for kept in strata for turn, (lot, row) in enumerate(kept)]
+    places = [
+        (turn, row.palette, kept.ranks[turn], row) for kept in strata for turn, row in enumerate(kept.items)
+    ]
     return [place[3] for place in sorted(places, key=lambda place: place[:3])]

@@ -6,9 +6,10 @@ from itertools import count
 
 import pytest
 
+from genrebench.core.sampling import CrawlOrder
 from genrebench.io.crawlstore import BY_RULE
 from genrebench.io.crawlstore.records import Capture
-from genrebench_crawler.net.urls import clean_url, home_of, page_key, shuffled
+from genrebench_crawler.net.urls import clean_url, home_of, page_key
 from genrebench_crawler.parsing.markup import Markup
 from tests.crawler.crawls import crawl_sources, crawl_urls, preview_of, warc_urls
 from tests.crawler.servers import Reply, page, portal, redirect, write_list
@@ -151,7 +152,9 @@ def test_a_page_that_two_genres_claim_is_excluded_and_replaced(web, tmp_path):
     ]
     # The undisputed pages are drawn last, so they can only be kept as replacements.
     keys = [[page_key(clean_url(url)) for url in urls] for urls in (blogs, shops)]
-    seed = next(seed for seed in count() if all(shuffled(own, seed)[-1] == own[-1] for own in keys))
+    seed = next(
+        seed for seed in count() if all(CrawlOrder(seed).shuffled(own)[-1] == own[-1] for own in keys)
+    )
     result = crawl_sources(tmp_path, sources, pages_per_genre=2, seed=seed)
     assert result.labels == {blog.url(): "blog", shop.url(): "shop"}
     assert result.info.rejected == {"blog": {"conflict": 3}, "shop": {"conflict": 3}}

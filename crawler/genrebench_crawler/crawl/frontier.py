@@ -4,10 +4,11 @@ import asyncio
 from dataclasses import asdict
 from shutil import rmtree
 
+from genrebench.core.sampling import CrawlOrder
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.store import Store, Visit
 from genrebench_crawler.crawl.visitor import Visitor
-from genrebench_crawler.net.urls import page_key, rank_of
+from genrebench_crawler.net.urls import page_key
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sampling.plan import Stratum
 from genrebench_crawler.sampling.selection import CrawlRequest
@@ -45,7 +46,7 @@ class Frontier:
     async def _read(self, stratum: Stratum, context: ListingContext, visitor: Visitor) -> None:
         listing, listed = self.listings[stratum.listing], 0
         async for member in members_of(stratum.source, context):
-            rank = rank_of(page_key(member.url, member.stamp), self._seed)
+            rank = CrawlOrder(self._seed).rank(page_key(member.url, member.stamp))
             self._store.add_member(stratum.listing, rank, site_of_url(member.url), member)
             listing.members = listed = listed + 1
             if listed % _MEMBERS_BETWEEN_PAUSES == 0:

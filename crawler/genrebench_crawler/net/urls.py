@@ -1,8 +1,6 @@
 """Addresses as people and pages write them, and when two of them are one page."""
 
 import re
-from collections.abc import Iterable
-from hashlib import blake2b
 from urllib.parse import urljoin, urlsplit, urlunsplit
 
 from w3lib.url import safe_url_string
@@ -78,15 +76,6 @@ def page_key(url: str, stamp: str = "") -> str:
     if query:
         key += "?" + "&".join(sorted(query.split("&")))
     return f"{key} {stamp}" if stamp else key
-
-
-def rank_of(key: str, seed: int) -> int:
-    """A place in the seeded random order, which no other member of a list can shift."""
-    return int.from_bytes(blake2b(f"{seed} {key}".encode(), digest_size=8).digest(), signed=True)
-
-
-def shuffled(keys: Iterable[str], seed: int) -> list[str]:
-    return sorted(keys, key=lambda key: rank_of(key, seed))
 
 
 def origin_of(url: str) -> str:

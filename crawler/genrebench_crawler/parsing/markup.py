@@ -9,12 +9,13 @@ from selectolax.lexbor import LexborNode
 from genrebench.core.errors import UnreadablePage
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import Page
+from genrebench.core.sampling import CrawlOrder
 from genrebench.core.sites import site_of_url
 from genrebench.document.document import Document, tree_of
 from genrebench.document.dom import flatten
 from genrebench.document.nesting import check_nesting
 from genrebench.io.crawlstore.records import Capture
-from genrebench_crawler.net.urls import absolute_url, clean_url, shuffled
+from genrebench_crawler.net.urls import absolute_url, clean_url
 
 _REFRESH = re.compile(r"""\s*([\d.]+)\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
 _TYPE_NAME = re.compile(r"\b\w+(?=/?(?:\s|$))")
@@ -49,7 +50,7 @@ class Markup:
     def split_links(self, selector: str = "a[href], area[href]") -> tuple[list[str], list[str]]:
         """The links within the site and those out of it, shuffled, so that any first few are a sample."""
         site, inner, outer = site_of_url(self.url), list[str](), list[str]()
-        for url in shuffled(self.targets(selector), 0):
+        for url in CrawlOrder(seed=0).shuffled(self.targets(selector)):
             (inner if site_of_url(url) == site else outer).append(url)
         return inner, outer
 

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from genrebench.core.sampling import CrawlOrder
 from genrebench.io.crawlstore import BY_RULE, UNLABELLED
 from genrebench.io.crawlstore.store import Store
-from genrebench_crawler.net.urls import rank_of
 from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.shards import CrawlShard
 from genrebench_crawler.sources.base import Source
@@ -98,4 +98,4 @@ def _listing_of(source: Source, recipe: Recipe) -> int:
         facts += [status.st_size, status.st_mtime_ns]
     if isinstance(source, Warc):
         facts.append(recipe.crawl.ignore_opt_outs)
-    return rank_of(json.dumps(facts, sort_keys=True), recipe.crawl.seed)
+    return CrawlOrder(recipe.crawl.seed).rank(json.dumps(facts, sort_keys=True))

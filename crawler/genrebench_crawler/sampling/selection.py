@@ -5,9 +5,10 @@ from collections.abc import Iterator, Set
 from hashlib import sha256
 from typing import NamedTuple
 
+from genrebench.core.sampling import CrawlOrder
 from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import KeptPage, Member, Store, Visit
-from genrebench_crawler.net.urls import page_key, rank_of
+from genrebench_crawler.net.urls import page_key
 from genrebench_crawler.sampling.judging import Label, judge, strayed
 from genrebench_crawler.sampling.plan import CrawlPlan, Stratum
 from genrebench_crawler.sampling.tally import QuotaTally
@@ -123,7 +124,7 @@ class Selection:
             listing for listing, genres in self._claims.items() if genres != {genre} and genre != UNLABELLED
         ]
         if not self.conflicts.isdisjoint(keys) or (
-            rivals and self.store.lists_any(rivals, [rank_of(key, self.seed) for key in keys])
+            rivals and self.store.lists_any(rivals, [CrawlOrder(self.seed).rank(key) for key in keys])
         ):
             return "conflict"
         return "duplicate" if owners else None

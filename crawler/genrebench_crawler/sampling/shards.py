@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from genrebench.core.errors import InputError
-from genrebench_crawler.net.urls import rank_of
+from genrebench.core.sampling import CrawlOrder
 
 
 class CrawlShard(NamedTuple):
@@ -39,4 +39,4 @@ class CrawlShard(NamedTuple):
         return through - before
 
     def _number_of(self, site: str) -> int:
-        return rank_of(site, 0) % self.total + 1
+        return CrawlOrder(seed=0).rank(site) % self.total + 1

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Set
 from functools import lru_cache
 
+from genrebench.core.sampling import CrawlOrder
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore import UNLABELLED
 from genrebench.io.crawlstore.store import Member, Store
-from genrebench_crawler.net.urls import page_key, shuffled
+from genrebench_crawler.net.urls import page_key
 from genrebench_crawler.sampling.judging import strayed
 from genrebench_crawler.sampling.plan import CrawlPlan, Stratum
 from genrebench_crawler.sampling.selection import CrawlRequest, Selection
@@ -75,7 +76,7 @@ def _through_member(selection: Selection, request: CrawlRequest, site: str) -> T
         selection.tally.tried[stratum] += 1
         selection.reject(stratum, member.url, reason)
         return
-    for url in shuffled(links, selection.seed)[: _TRIES_PER_PAGE_OF_A_SITE * stratum.per_site]:
+    for url in CrawlOrder(selection.seed).shuffled(links)[: _TRIES_PER_PAGE_OF_A_SITE * stratum.per_site]:
         if selection.tally.is_full(stratum):
             return
         page = CrawlRequest(stratum, Member(url, member.place))
@@ -114,4 +115,4 @@ def _wander(
                 )
             if not reason:
                 yield True
-        level = ((_site_of(url), Member(url)) for url in shuffled(links, selection.seed))
+        level = ((_site_of(url), Member(url)) for url in CrawlOrder(selection.seed).shuffled(links))

@@ -12,11 +12,12 @@ from warcio import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
 from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.core.sampling import CrawlOrder
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Seconds, Text
 from genrebench_crawler.net.manners import Refused
-from genrebench_crawler.net.urls import clean_url, shuffled
+from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.sources.archive import WebArchive
 from genrebench_crawler.sources.base import date_of
@@ -42,7 +43,7 @@ class CommonCrawl(WebArchive):
         counts = await self._ask(f"{search}&showNumPages=true", context)
         pages = range(min(counts[0]["pages"], _MOST_INDEX_PAGES) if counts else 0)
         # The index is in alphabetical order, so its first pages would be no sample.
-        sample = shuffled(map(str, pages), context.seed)
+        sample = CrawlOrder(context.seed).shuffled(map(str, pages))
         for page in sample[: 1 if context.first_page_only else self.max_pages]:
             for row in await self._ask(f"{search}&page={page}", context):
                 is_page = row.get("status") == "200" and "html" in row.get(

@@ -6,11 +6,12 @@ from typing import Any
 
 from genrebench.core.errors import GenrebenchError
 from genrebench.core.limits import MAX_SITEMAP_BYTES
+from genrebench.core.sampling import CrawlOrder
 from genrebench.io.crawlstore.store import Member
 from genrebench.io.readers.streams import decode_text, first_bytes, open_bytes
 from genrebench_crawler.fields import Count
 from genrebench_crawler.net.manners import Refused
-from genrebench_crawler.net.urls import clean_url, shuffled
+from genrebench_crawler.net.urls import clean_url
 from genrebench_crawler.sources.base import DatedSource
 from genrebench_crawler.sources.context import ListingContext, SourceFile
 from genrebench_crawler.sources.list_formats import lines_of
@@ -46,7 +47,7 @@ class Sitemap(DatedSource):
                 context.unreadable("it" if url == self.address else url, error)
             if not waiting or (context.first_page_only and has_members):
                 return
-            waiting = shuffled(waiting, context.seed)
+            waiting = CrawlOrder(context.seed).shuffled(waiting)
         context.note = f"only a sample of {self.max_pages} sitemaps was read; raise max_pages for more"
 
 
