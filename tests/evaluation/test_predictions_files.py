@@ -115,16 +115,16 @@ def test_two_models_of_one_palette_are_compared(table):
 
 
 @pytest.mark.parametrize("half", ["0.5", "0,5", "50%", "50,0 %"])
-@pytest.mark.parametrize("gap", ["n/a", "NaN", ""])
+@pytest.mark.parametrize("gap", ["n/a", "NaN", "", "#DIV/0!"])
 def test_calibration_counts_every_stated_confidence(table, half, gap):
     result = evaluate(table(prediction=GOLD, confidence=[gap] + [half] * 11))
     assert (result.calibration_error, result.calibration[0].pages) == (0.5, 11)
 
 
 def test_a_confidence_that_is_no_probability_is_named(table, capsys):
-    result = evaluate(table(prediction=["n/a", *GOLD[1:]], confidence=[0.5] * 11 + [87]))
+    result = evaluate(table(prediction=["n/a", *GOLD[1:]], confidence=[0.5] * 2 + [87] * 10))
     assert (result.accuracy, result.calibration_error) == (11 / 12, None)
-    assert f"page {TEST[-1].id}: a confidence of 87 is no probability" in capsys.readouterr().err
+    assert "a confidence of 87 is no probability" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

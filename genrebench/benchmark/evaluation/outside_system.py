@@ -20,6 +20,7 @@ from genrebench.io.tables import Row
 RowsByPage = dict[str, Row]
 
 _SYSTEM_COLUMNS = ("palette", "system", "model")
+_MOST_ODD_CELLS = 0.1  # with more, the column is on another scale, such as logits
 
 
 class UnknownGenre(InputError):
@@ -127,11 +128,17 @@ def _genres(system: str, rows: RowsByPage, column: str, gold: Gold) -> NDArray[n
 
 def _confidence(system: str, rows: RowsByPage, column: str, gold: Gold) -> NDArray[np.float64] | None:
     """NaN where a page has none. Scores that are no probabilities still leave the accuracy to measure."""
-    try:
-        stated = {page: _probability(row, column, f"{system}, page {page}") for page, row in rows.items()}
-    except InputError as error:
-        say(f"Calibration is not measured. {error}")
+    stated, faults = {}, []
+    for page, row in rows.items():
+        try:
+            stated[page] = _probability(row, column, f"{system}, page {page}")
+        except InputError as fault:
+            faults.append(fault)
+    if len(faults) > _MOST_ODD_CELLS * len(rows):
+        say(f"{faults[0]} With {len(faults):,} such cells, calibration is not measured.")
         return None
+    if faults:
+        say(str(faults[0]))
     confidence = np.array([stated.get(page) for page in gold.labels], float)
     known = np.count_nonzero(~np.isnan(confidence))
     if known < len(confidence):
