@@ -1,27 +1,27 @@
 """Judge a sample of labels, and estimate how many of them all are right."""
 
 import webbrowser
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from threading import Thread
 
 from genrebench.api.inputs import Inputs, as_list, read
 from genrebench.core.errors import InputError
-from genrebench.core.page import Page
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import FileKind, report_kind
+from genrebench.io.readers.judged_pages import content_sha256
 from genrebench.io.readers.predictions import Prediction
-from genrebench.io.readers.verdicts import read_verdicts
 from genrebench.io.tables import check_output, write_rows
-from genrebench.labelling.desk import Desk
-from genrebench.labelling.ledger import Ledger
-from genrebench.labelling.result import Audit, summarise
-from genrebench.labelling.sample import Survey, survey
+from genrebench.labelling.annotation import AnnotationTask
+from genrebench.labelling.benchmark_verdicts import read_with_hashes
+from genrebench.labelling.labels import Labels, hashes_of_judged, open_labels
+from genrebench.labelling.result import Audit, summarise, verdicts_by_row
+from genrebench.labelling.sample import draw_sample
 from genrebench.labelling.server import AuditServer
-from genrebench.labelling.subject import Subject, open_subject
+from genrebench.labelling.store import VerdictStore
 from genrebench.models.model import SHIPPED, load_model
 from genrebench.report.examples import title_of
 from genrebench.report.page import write_report
@@ -52,79 +52,105 @@ def audit(
         raise InputError("A sample needs at least one page of each genre; raise per_genre.")
     if verdicts is not None and export is not None:
         raise InputError("--export writes a sample to judge and --verdicts reads one back; give one of them.")
-    subject = open_subject(source, palette)
-    ledger = Ledger(Path(output or subject.verdict_file))
-    outputs = [Path(path).resolve() for path in (ledger.path, export, report) if path is not None]
-    if len(set(outputs)) < len(outputs):
-        raise InputError("The verdicts, the sheet and the report each need a file; give different names.")
+    labels = open_labels(source, palette)
+    store = VerdictStore(Path(output or labels.verdict_file))
+    _check_names([store.path, export, report])
     for path in filter(None, (output, export, report)):
-        refuse_overlap(path, [subject.path, verdicts, *as_list(pages)])
+        refuse_overlap(path, [labels.path, verdicts, *as_list(pages)])
     if output is not None or (verdicts is None and export is None):
-        ledger.check()
+        store.check()
+    if isinstance(pages, Iterator):
+        pages = list(pages)  # they are read twice
     with claim_file(export, _SHEET), claim_file(report, report_kind("audit")):
-        given = list(ledger.read().values()) if verdicts is None else read_verdicts(verdicts)
-        drawn = survey(subject.labels(), per_genre, seed, (verdict.id for verdict in given))
-        if not drawn.sample:
-            raise InputError(f"No page in {subject.path} has a label, so there is nothing to judge.")
+        given = store.read() if verdicts is None else read_with_hashes(verdicts)
+        hashes = {} if pages is None else hashes_of_judged(read(pages), given)
+        sample = draw_sample(labels.read(hashes), given, per_genre=per_genre, seed=seed)
+        if not sample.rows:
+            raise InputError(f"No page in {labels.path} has a label, so there is nothing to judge.")
         if verdicts is not None:
-            result = summarise(drawn, given, Path(verdicts), subject.is_benchmark)
-            result = _accept(result, subject, ledger if output else None)
+            result = summarise(sample, given, Path(verdicts), labels.dropped())
+            result = _accept(result, labels, store if output else None)
         else:
-            content = subject.find_pages(drawn.sample, read(pages) if pages else None)
+            task = AnnotationTask(
+                sample=sample,
+                pages=labels.find_pages(sample.rows, None if pages is None else read(pages)),
+                store=store,
+                descriptions=_descriptions(labels, sample.rows),
+            )
             if export is not None:
-                _export(export, drawn, content)
+                _export(export, task)
             else:
-                _serve(Desk(drawn, content, ledger, _descriptions(subject, drawn.sample)), port, browser)
-            result = summarise(drawn, list(ledger.read().values()), ledger.path, subject.is_benchmark)
-            if export is None and result.verdicts:
-                ledger.record(
-                    result.verdicts
-                )  # those kept from an earlier model now carry this one's confidence
+                _serve(task, port, browser)
+                _save_for_these_labels(task)
+            result = summarise(sample, store.read(), store.path, labels.dropped())
         if report is not None:
-            _write_report(report, result, subject)
+            _write_report(report, result, labels)
     return result
 
 
-def _accept(result: Audit, subject: Subject, ledger: Ledger | None) -> Audit:
+def _check_names(outputs: Iterable[StrPath | None]) -> None:
+    paths = [Path(path).resolve() for path in outputs if path is not None]
+    if len(set(paths)) < len(paths):
+        raise InputError("The verdicts, the sheet and the report each need a file; give different names.")
+
+
+def _accept(result: Audit, labels: Labels, store: VerdictStore | None) -> Audit:
     if not result.verdicts:
         raise InputError(
-            f"No verdict in {result.verdict_file} is on a label in {subject.path}; "
+            f"No verdict in {result.verdict_file} is on a label in {labels.path}; "
             "fill the 'verdict' column, and check that the ids are the same."
         )
-    if ledger is None:
+    if store is None:
         return result
-    ledger.record(result.verdicts)
-    return replace(result, verdict_file=ledger.path)
+    store.record(result.verdicts, revising=True)
+    return replace(result, verdict_file=store.path)
 
 
-def _serve(desk: Desk, port: int, browser: bool) -> None:
-    server = AuditServer(desk, port)
-    left = desk.answers().count(None)
-    say(f"{left} of {len(desk.survey.sample)} pages to judge. Each verdict is saved in {desk.ledger.path}.")
+def _serve(task: AnnotationTask, port: int, browser: bool) -> None:
+    server = AuditServer(task, port)
+    left = task.answers().count(None)
+    say(f"{left} of {len(task)} pages to judge. Each verdict is saved in {task.store.path}.")
     say(f"Open {server.url} and click Finish there, or press Ctrl-C here, to see the results.")
     if browser:
         Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
     server.serve_until_finished()
 
 
-def _descriptions(subject: Subject, sample: Iterable[Prediction]) -> dict[tuple[str, str], str]:
+def _save_for_these_labels(task: AnnotationTask) -> None:
+    """Verdicts given for another model get this one's confidence, and those in its sample join it."""
+    judged = verdicts_by_row(task.sample, task.store.read(), task.store.path)
+    for position, row in enumerate(task.sample.rows):
+        if row in judged:
+            judged[row] = task.verdict_at(position, judged[row].verdict)
+    if judged:
+        task.store.record(judged.values())
+
+
+def _descriptions(labels: Labels, sample: Iterable[Prediction]) -> dict[tuple[str, str], str]:
     shipped = {row.palette for row in sample} & set(SHIPPED)
-    palettes = [*(load_model(name).palette for name in shipped), *subject.palettes()]
+    palettes = [*(load_model(name).palette for name in shipped), *labels.palettes()]
     return {(palette.name, genre.name): genre.description for palette in palettes for genre in palette.genres}
 
 
-def _export(path: StrPath, drawn: Survey, content: Mapping[Prediction, Page]) -> None:
+def _export(path: StrPath, task: AnnotationTask) -> None:
     rows = (
-        {"id": row.id, "url": row.url, "title": title_of(content[row])}
-        | {"palette": row.palette, "label": row.label, "verdict": None}
-        for row in drawn.sample
+        {
+            "id": row.id,
+            "url": row.url,
+            "title": title_of(task.pages[row]),
+            "palette": row.palette,
+            "label": row.label,
+            "verdict": answer,
+            "content_sha256": content_sha256(task.pages[row]),
+        }
+        for row, answer in zip(task.sample.rows, task.answers(), strict=True)
     )
     count = write_rows(path, rows)
     say(f"Wrote {count} pages to {path}. Fill in right, wrong or unsure, and read it back with --verdicts.")
 
 
-def _write_report(path: StrPath, result: Audit, subject: Subject) -> None:
+def _write_report(path: StrPath, result: Audit, labels: Labels) -> None:
     from genrebench.report.labels import audit_section, palettes_section  # matplotlib is slow to load
 
     sections = [audit_section(result.palettes), palettes_section(result.comparison)]
-    write_report(path, f"Audit of {subject.path.resolve().name}", sections, kind="audit")
+    write_report(path, f"Audit of {labels.path.resolve().name}", sections, kind="audit")

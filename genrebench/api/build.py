@@ -21,7 +21,7 @@ from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, is_benchmark, write_info
 from genrebench.io.readers.objects import is_location
-from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, Verdict, read_verdicts
+from genrebench.labelling.benchmark_verdicts import read_audits
 from genrebench.report.overview import write_benchmark_report
 
 _THIN_GENRES_NAMED = 3
@@ -76,11 +76,13 @@ def build(
         palette, stored_mask = palette_and_mask(inputs)
         if roll_up:
             pages, palette = rolled_up(pages, palette)
+        audits = read_audits(as_list(verdicts), earlier)
         plan = Plan(
             palette=palette,
             mask=stored_mask | Mask(tuple(as_list(mask))),
             settings=settings,
-            verdicts=_verdicts(verdicts, earlier),
+            verdicts=audits.verdicts,
+            judged_masks=audits.masks,
             resplit=resplit,
             replaced_seeds=[] if seed is None else _seeds_of([at for at in earlier if at != folder]),
         )
@@ -98,6 +100,7 @@ def build(
             export_texts(draft, jobs)
         write_benchmark_report(draft)
         write_card(draft, owners)
+    audits.save_in(folder, assembly.verdicts)
     return Benchmark(folder, info, checked, assembly.thin_genres + assembly.other_warnings)
 
 
@@ -118,8 +121,3 @@ def _inherited_seed(benchmarks: list[Path]) -> int:
 
 def _seeds_of(benchmarks: list[Path]) -> list[int]:
     return [benchmark_info(folder).seed for folder in benchmarks]
-
-
-def _verdicts(given: StrPath | Sequence[StrPath], benchmarks: list[Path]) -> list[Verdict]:
-    saved = [path for folder in benchmarks if (path := folder / BENCHMARK_VERDICTS).is_file()]
-    return [verdict for path in (*as_list(given), *saved) for verdict in read_verdicts(path)]

@@ -16,10 +16,11 @@ from genrebench.io.files import StrPath
 from genrebench.io.outputs.kinds import REPORT_FILE
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, read_benchmark
 from genrebench.io.readers.predictions import read_predictions
-from genrebench.io.readers.verdicts import read_verdicts
+from genrebench.io.readers.verdicts import Verdict
+from genrebench.labelling.labels import RUN_PREDICTIONS, open_labels
 from genrebench.labelling.result import summarise
-from genrebench.labelling.sample import survey
-from genrebench.labelling.subject import RUN_PREDICTIONS, open_subject
+from genrebench.labelling.sample import draw_sample
+from genrebench.labelling.store import VerdictStore
 from genrebench.models.methods import DEFAULT_METHOD, scorer_type
 from genrebench.models.model import load_model
 from genrebench.report.examples import labelled_examples, predicted_examples
@@ -107,12 +108,23 @@ def _label(result: Run, steps: Steps) -> None:
         )
         return
     result.predictions = steps.predict(result.model)
-    subject = open_subject(result.predictions)
-    verdicts = read_verdicts(subject.verdict_file) if subject.verdict_file.is_file() else []
-    drawn = survey(subject.labels(), 1, 0, (verdict.id for verdict in verdicts))
-    result.comparison = drawn.comparison
+    labels = open_labels(result.predictions)
+    store = VerdictStore(labels.verdict_file)
+    verdicts = store.read()
+    sample = draw_sample(labels.read(), verdicts, per_genre=0)
+    result.comparison = sample.comparison
     if verdicts:
-        result.audits = summarise(drawn, verdicts, subject.verdict_file, benchmark=False).palettes
+        audit = summarise(sample, verdicts, store.path)
+        result.audits = audit.palettes
+        _give_new_confidences(store, verdicts, audit.verdicts)
+
+
+def _give_new_confidences(store: VerdictStore, saved: list[Verdict], counted: list[Verdict]) -> None:
+    """After the model was trained again, so that `predict --precision` can still use the verdicts."""
+    models = {(verdict.id, verdict.palette, verdict.label): verdict.model for verdict in saved}
+    changed = [v for v in counted if models.get((v.id, v.palette, v.label)) not in (None, v.model)]
+    if changed and store.is_writable():
+        store.record(changed)
 
 
 def _overview(result: Run, steps: Steps) -> Overview:

@@ -21,7 +21,8 @@ from genrebench.io.crawlstore import CrawlInfo, read_crawl
 from genrebench.io.files import replacing_file
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info
 from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
-from genrebench.labelling.subject import RUN_CRAWL, RUN_PREDICTIONS
+from genrebench.labelling.labels import RUN_CRAWL, RUN_PREDICTIONS
+from genrebench.labelling.store import VerdictStore
 from genrebench.models.model import SHIPPED, load_model
 
 BENCHMARK, EVALUATION, MODEL = "benchmark", "evaluation.json", "palette.model"
@@ -53,8 +54,8 @@ class Steps:
             say("Building the benchmark and checking its health.")
             build(self.crawl, target, seed=self.seed, jobs=self.jobs)
 
-        verdicts = self.benchmark / BENCHMARK_VERDICTS
-        judged = verdicts.is_file() and verdicts.read_bytes()
+        verdicts = VerdictStore(self.benchmark / BENCHMARK_VERDICTS).read()
+        judged = sorted({(verdict.id, verdict.verdict) for verdict in verdicts})  # `build` adds to the rest
         ingredients = (self._digests["labelled"], crawl.palette, crawl.mask, self.seed, judged)
         return benchmark_info(self.folder.make(BENCHMARK, ingredients, write))
 

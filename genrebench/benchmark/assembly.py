@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from genrebench import __version__
 from genrebench.benchmark.cleaning import Cleaner
+from genrebench.benchmark.judged_entries import Matches, as_built
 from genrebench.benchmark.provenance import rule_of
 from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.benchmark.settings import Settings
@@ -45,6 +46,7 @@ class Plan:
     mask: Mask
     settings: Settings
     verdicts: Sequence[Verdict] = ()
+    judged_masks: Sequence[Mask] = ()  # of the benchmarks that the verdicts were given on
     resplit: bool = False
     replaced_seeds: Sequence[int] = ()  # splits that one of these dealt are dealt again
 
@@ -56,6 +58,7 @@ class Assembly:
     drops: list[Drop]
     thin_genres: list[str]  # a sentence for each genre that is missing from a split
     other_warnings: list[str]
+    verdicts: dict[Verdict, Verdict]  # each that names a page, and as it would be saved on this benchmark
 
 
 def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None = None) -> Assembly:
@@ -65,7 +68,7 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
     # Beside the output, since the system's temporary folder is often small or held in memory.
     with TemporaryFile(dir=folder) as file:
         spool = Spool(file)
-        entries, unreadable = spool.fill(pages, plan.mask, jobs)
+        entries, unreadable = spool.fill(pages, plan.mask, jobs, plan.judged_masks)
         given = _given_splits(entries, plan)
         cleaner = Cleaner(plan.settings, plan.verdicts)
         kept = cleaner.clean(entries, spool)
@@ -82,13 +85,14 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
         write_config(folder, PAGES_CONFIG, columns=PAGE_COLUMNS, genres=info.palette.names, rows=rows)
     _list_drops(folder / DROPPED_FILE, drops)
     stored = [entry.page for entry in kept]
-    warnings = _lost_genres(info, drops) + _idle_verdicts(plan, stored, drops)
+    warnings = _lost_genres(info, drops) + _idle_verdicts(plan.verdicts, cleaner.matches)
     return Assembly(
         info=info,
         pages=stored,
         drops=drops,
         thin_genres=split_warnings(stored, seed),
         other_warnings=warnings,
+        verdicts=as_built(cleaner.matches),
     )
 
 
@@ -152,11 +156,10 @@ def _lost_genres(info: BenchmarkInfo, drops: list[Drop]) -> list[str]:
     return [f"No page of the genre '{genre}' is left; {DROPPED_FILE} says why." for genre in sorted(lost)]
 
 
-def _idle_verdicts(plan: Plan, kept: list[Page], drops: list[Drop]) -> list[str]:
-    ids = {page.id for page in kept} | {drop.page.id for drop in drops}
-    if not plan.verdicts or any(verdict.id in ids for verdict in plan.verdicts):
-        return []
-    return [f"No verdict names a page of the input; check ids such as '{plan.verdicts[0].id}'."]
+def _idle_verdicts(verdicts: Sequence[Verdict], matches: Matches) -> list[str]:
+    if verdicts and not matches:
+        return [f"No verdict names a page of the input; check ids such as '{verdicts[0].id}'."]
+    return []
 
 
 def _nothing_left(drops: list[Drop]) -> InputError:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from w3lib.url import canonicalize_url
 
 from genrebench.benchmark.duplicates import group_copies
+from genrebench.benchmark.judged_entries import Matches, match_verdicts
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.spool import Drop, Entry, Spool
 from genrebench.core.sampling import RandomOrder
@@ -30,13 +31,14 @@ class Cleaner:
     def __init__(self, settings: Settings, verdicts: Iterable[Verdict] = ()) -> None:
         self.drops: list[Drop] = []
         self._settings = settings
-        self._verdicts: dict[str, list[Verdict]] = defaultdict(list)
-        for verdict in verdicts:
-            self._verdicts[verdict.id].append(verdict)
+        self._verdicts = list(verdicts)
+        self.matches: Matches = {}
+        self._verdicts_on: dict[Entry, list[Verdict]] = defaultdict(list)
 
     def clean(self, entries: Iterable[Entry], spool: Spool) -> list[Entry]:
         ordered = sorted(entries, key=_precedence)
         _make_ids_unique(ordered)
+        self._match_verdicts(ordered)
         groups = [self._without_wrong_labels(group) for group in group_copies(ordered, spool.shingles)]
         kept = [self._original_of(group) for group in self._without_conflicts(filter(None, groups))]
         if languages := self._settings.languages:
@@ -47,15 +49,18 @@ class Cleaner:
             kept = self._cap(kept, "label", min(Counter(e.page.label for e in kept).values()), "balance")
         return kept
 
-    def _judged(self, group: Sequence[Entry], answer: str) -> set[str | None]:
-        """The labels of a group of copies that an audit gave this answer on.
+    def _match_verdicts(self, entries: list[Entry]) -> None:
+        self.matches = match_verdicts(self._verdicts, entries)
+        for verdict in self.matches:
+            for entry in self.matches[verdict]:
+                self._verdicts_on[entry].append(verdict)
 
-        A palette is often named after its input file, so its name does not decide.
-        """
+    def _judged(self, group: Sequence[Entry], answer: str) -> set[str | None]:
+        """The labels of a group of copies that an audit gave this answer on."""
         return {
             entry.page.label
             for entry in group
-            for verdict in self._verdicts.get(entry.page.id, ())
+            for verdict in self._verdicts_on.get(entry, ())
             if verdict.verdict == answer and verdict.covers(None, entry.page.label)
         }
 

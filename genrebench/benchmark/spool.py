@@ -1,6 +1,6 @@
 """Read the input once. Facts about pages stay in memory, and their content waits on disk."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import IO
@@ -15,6 +15,7 @@ from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.progress import track
 from genrebench.core.sites import site_of
+from genrebench.io.readers.judged_pages import content_sha256, sha256_of
 from genrebench.scale.workers import map_pages
 
 FACTS = ("id", "url", "site", "label", "fetched_at", "source", "evidence", "split")
@@ -30,6 +31,7 @@ class Fingerprint:
     exact: str  # equal for pages with the same words
     headline: str  # equal for pages with the same title and main heading
     stored: str  # equal for pages that would be stored alike
+    verdict_hashes: tuple[str, ...]  # by which a verdict may know it: first as it will be stored
     signature: Hashes
     shingles: int
     content_bytes: int
@@ -54,9 +56,13 @@ class Spool:
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
 
-    def fill(self, pages: Iterable[Page], mask: Mask, jobs: int | None) -> tuple[list[Entry], list[Drop]]:
+    def fill(
+        self, pages: Iterable[Page], mask: Mask, jobs: int | None, earlier_masks: Sequence[Mask] = ()
+    ) -> tuple[list[Entry], list[Drop]]:
         entries, drops = [], []
-        for page, result in track(map_pages(partial(_examine, mask), pages, jobs), "Reading pages"):
+        for page, result in track(
+            map_pages(partial(_examine, mask, earlier_masks), pages, jobs), "Reading pages"
+        ):
             facts = _facts_of(page)
             if isinstance(result, UnreadablePage):
                 drops.append(Drop(facts, result.reason))
@@ -85,7 +91,7 @@ def _facts_of(page: Page) -> Page:
     return replace(facts, **{name: text.encode(errors="replace").decode() for name, text in texts.items()})
 
 
-def _examine(mask: Mask, page: Page) -> tuple[Fingerprint, bytes, bytes]:
+def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Fingerprint, bytes, bytes]:
     if page.label is None and not page.problem:
         raise UnreadablePage("unlabelled")
     content, document = extract(page, mask)
@@ -94,11 +100,15 @@ def _examine(mask: Mask, page: Page) -> tuple[Fingerprint, bytes, bytes]:
     if len(shingles) < MIN_SHINGLES:
         words = content.html or words
     serialised = (content.html or "").encode() + _SEPARATOR + content.text.encode()
+    hashes = [sha256_of(content.html or content.text), content_sha256(page)]
+    if not page.html:  # a text is stored masked, and may have been judged under another mask
+        hashes += [sha256_of(earlier.hide_in_text(document.text)) for earlier in earlier_masks]
     fingerprint = Fingerprint(
         language=content.language,
         exact=sha256(words),
         headline=sha256(f"{document.title}\n{document.main_heading}"),
         stored=sha256(content.html or content.text),
+        verdict_hashes=tuple(dict.fromkeys(hashes)),
         signature=signature_of(shingles),
         shingles=len(shingles),
         content_bytes=len(serialised),

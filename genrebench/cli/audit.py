@@ -6,7 +6,7 @@ import typer
 import genrebench
 from genrebench.cli.options import JsonOption, SeedOption
 from genrebench.cli.output import print_json, print_table
-from genrebench.core.progress import say
+from genrebench.core.progress import printable, say
 
 if TYPE_CHECKING:
     from genrebench.labelling.result import Audit
@@ -58,12 +58,14 @@ def audit(
         browser=browser,
     )
     if result.ignored:
-        say(f"{result.ignored} verdicts are on other pages, labels or models, and do not count.")
+        say(f"{result.ignored} verdicts are on other pages or labels, and do not count.")
     (print_json if as_json else _print_tables)(result)
 
 
 def _print_tables(result: "Audit") -> None:
     for palette in result.palettes:
         print_table(*palette.table())
+        if caveat := palette.caveat():
+            print(printable(caveat))
     if result.comparison.overlaps:
         print_table(*result.comparison.commonest_pairs())

@@ -19,7 +19,7 @@ if (frame) {
     const heading = Document.prototype.querySelector.call(frame.contentDocument, "h1");
     if (heading?.getBoundingClientRect().top > frame.clientHeight / 2) heading.scrollIntoView(); // past the menus
   });
-  const show = () => frame.contentWindow.location.replace(`${view}-${frame.dataset.place}`);
+  const show = () => frame.contentWindow.location.replace(`${view}-${frame.dataset.position}`);
   document.querySelector("#view").addEventListener("click", (event) => {
     view = view === "page" ? "text" : "page";
     event.currentTarget.setAttribute("aria-pressed", view === "text");

@@ -1,4 +1,4 @@
-"""Serve a desk to one person on this machine."""
+"""Serve an annotation task to one person on this machine."""
 
 import os
 import re
@@ -13,24 +13,24 @@ from typing import Any
 
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.io.readers.verdicts import ANSWERS
-from genrebench.labelling.desk import Desk
+from genrebench.labelling.annotation import AnnotationTask
 
 _COMMON = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
-_SCREEN_POLICY = f"{_COMMON}; script-src 'self'; frame-src 'self'; form-action 'self'; frame-ancestors 'none'"
-# The origin is kept so that the screen can hear keys pressed in the frame. Scripts stay forbidden.
-_EXHIBIT_POLICY = f"{_COMMON}; font-src data:; form-action 'none'; sandbox allow-same-origin"
-_ROUTE = re.compile(r"(?P<action>[a-z.]*)-?(?P<place>[0-9]{1,9})?")
+_FORM_POLICY = f"{_COMMON}; script-src 'self'; frame-src 'self'; form-action 'self'; frame-ancestors 'none'"
+# The origin is kept so that the form can hear keys pressed in the frame. Scripts stay forbidden.
+_PAGE_POLICY = f"{_COMMON}; font-src data:; form-action 'none'; sandbox allow-same-origin"
+_ROUTE = re.compile(r"(?P<action>[a-z.]*)-?(?P<position>[0-9]{1,9})?")
 
 
 class AuditServer(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # on Windows it would share a port that is in use
 
-    def __init__(self, desk: Desk, port: int = 0) -> None:
+    def __init__(self, task: AnnotationTask, port: int = 0) -> None:
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
             raise InputError(f"Port {port} cannot be used ({error.strerror}); leave out --port.") from None
-        self.desk = desk
+        self.task = task
         self.secret = secrets.token_urlsafe(16)  # keeps out other users of a shared machine
         self.url = f"http://127.0.0.1:{self.server_address[1]}/{self.secret}/"
 
@@ -58,7 +58,7 @@ class _Handler(BaseHTTPRequestHandler):
             else:
                 try:
                     act = self._change if self.command == "POST" else self._show
-                    act(match["action"], int(match["place"] or 0))
+                    act(match["action"], int(match["position"] or 0))
                 except (GenrebenchError, OSError) as error:
                     explanation = f"{error} Mend that, then reload this page"
                     self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, "The verdict file failed", explanation)
@@ -75,38 +75,38 @@ class _Handler(BaseHTTPRequestHandler):
             and secrets.compare_digest(secret.encode(), self.server.secret.encode())
         )
 
-    def _show(self, action: str, place: int) -> None:
-        desk = self.server.desk
-        size = len(desk.survey.sample)
+    def _show(self, action: str, position: int) -> None:
+        task = self.server.task
+        size = len(task)
         if not action:
-            self._go_to(desk.next_open())
-        elif action == "judge" and place <= size:
-            self._send(desk.screen(place))
-        elif action in ("page", "text") and place < size:
-            self._send(desk.exhibit(place, as_text=action == "text"), policy=_EXHIBIT_POLICY)
+            self._go_to(task.next_unjudged())
+        elif action == "judge" and position <= size:
+            self._send(task.form_html(position))
+        elif action in ("page", "text") and position < size:
+            self._send(task.page_html(position, as_text=action == "text"), policy=_PAGE_POLICY)
         elif action == "keys.js":
             self._send(files(__package__).joinpath("keys.js").read_text("utf-8"), "text/javascript")
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
 
-    def _change(self, action: str, place: int) -> None:
-        desk = self.server.desk
-        if action in ANSWERS and place < len(desk.survey.sample):
-            desk.judge(place, action)
-            self._go_to(desk.next_open(place + 1))
+    def _change(self, action: str, position: int) -> None:
+        task = self.server.task
+        if action in ANSWERS and position < len(task):
+            task.judge(position, action)
+            self._go_to(task.next_unjudged(position + 1))
         elif action == "finish":
-            self._send(desk.screen(None))
+            self._send(task.form_html(None))
             Thread(target=self.server.shutdown, daemon=True).start()
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
 
-    def _go_to(self, place: int) -> None:
+    def _go_to(self, position: int) -> None:
         self.send_response(HTTPStatus.SEE_OTHER)
-        self.send_header("Location", f"judge-{place}")
+        self.send_header("Location", f"judge-{position}")
         self.send_header("Content-Length", "0")
         self.end_headers()
 
-    def _send(self, text: str, kind: str = "text/html", policy: str = _SCREEN_POLICY) -> None:
+    def _send(self, text: str, kind: str = "text/html", policy: str = _FORM_POLICY) -> None:
         body = text.encode("utf-8", "replace")
         self.send_response(HTTPStatus.OK)
         self.send_header("Content-Type", f"{kind}; charset=utf-8")

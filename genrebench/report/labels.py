@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from genrebench.benchmark.evaluation.palettes import Coverage, Overlap, PaletteComparison
 from genrebench.benchmark.evaluation.precision import PaletteAudit
-from genrebench.report.blocks import Block, Figure, Paragraph, Section, Table
+from genrebench.report.blocks import Block, Figure, Notice, Paragraph, Section, Table
 from genrebench.report.figures import bar_figure, matrix_figure, stacked_figure
 
 
@@ -40,7 +40,9 @@ def audit_section(audits: Sequence[PaletteAudit]) -> Section:
         "A random sample of each genre's labels was judged. An unsure verdict counts as incorrect, and the "
         "totals weight each genre by the pages that it labels."
     )
-    return Section("Audit", [method, *map(_precision_figure, judged), *(Table(*a.table()) for a in judged)])
+    caveats = [Notice(caveat) for audit in judged if (caveat := audit.caveat())]
+    tables = [Table(*audit.table()) for audit in judged]
+    return Section("Audit", [method, *caveats, *map(_precision_figure, judged), *tables])
 
 
 def _coverage_figure(coverages: Sequence[Coverage]) -> Figure:
@@ -66,8 +68,11 @@ def _overlap_figure(overlap: Overlap) -> Figure:
 
 
 def _precision_figure(audit: PaletteAudit) -> Figure:
-    rows = {**audit.genres, "Total, weighted": audit.total}
+    total = "Judged genres, weighted" if audit.unjudged else "Total, weighted"
+    rows = {**audit.genres, total: audit.judged_genres}
     values = {name: row.precision for name, row in rows.items() if row.precision is not None}
     intervals = {name: row.interval for name, row in rows.items()}
     caption = f"From {audit.total.judged:,} verdicts, with 95% intervals."
+    if audit.unjudged:
+        caption += f" No label of {', '.join(audit.unjudged)} is judged, so the total is not known."
     return bar_figure(values, f"Precision in {audit.palette}", caption, "{:.0%}", intervals)

@@ -11,7 +11,7 @@ from genrebench.benchmark.evaluation.precision import audit_palette
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import Verdict, sampling_weights
 from genrebench.labelling.result import summarise
-from genrebench.labelling.sample import survey
+from genrebench.labelling.sample import draw_sample
 
 
 def estimate(strata, pages=1000):
@@ -56,6 +56,14 @@ def test_a_genre_without_verdicts_widens_the_interval():
     assert audit.total.interval == pytest.approx((0.125, 0.875))
 
 
+def test_with_genres_unjudged_no_share_of_all_pages_is_stated():
+    audit = estimate({"judged": (20, 10, 10), "open": (30, 0, 0), "unseen": (30, 0, 0)})
+    assert audit.table()[1][3:] == [
+        ["Judged genres, weighted", 20, 20, 10, 10, "50.0%", "50.0%", "50.0% to 50.0%"],
+        ["Total", 80, 20, 10, 10, None, None, "12.5% to 87.5%"],
+    ]
+
+
 @pytest.mark.parametrize(
     "truth",
     [
@@ -78,33 +86,47 @@ def test_intervals_hold_the_truth(truth):
 
 def test_the_sample_is_seeded_stratified_and_free_of_row_order():
     rows = labels(a=200, b=50, c=2)
-    sample = survey(rows, 5, seed=0).sample
+    sample = draw_sample(rows, per_genre=5).rows
     assert sorted(row.label for row in sample) == [*"aaaaabbbbbcc"]
     assert {row.label for row in sample[:3]} == {"a", "b", "c"}
-    assert survey(random.Random(0).sample(rows * 2, 2 * len(rows)), 5, seed=0).sample == sample
-    assert survey(rows, 9, seed=0).sample[:12] == sample
-    assert set(survey(rows, 5, seed=1).sample) != set(sample)
+    assert draw_sample(random.Random(0).sample(rows * 2, 2 * len(rows)), per_genre=5).rows == sample
+    assert draw_sample(rows, per_genre=9).rows[:12] == sample
+    assert set(draw_sample(rows, per_genre=5, seed=1).rows) != set(sample)
 
 
 def test_saved_verdicts_carry_their_weight():
-    drawn = survey(labels(a=200, b=10), 2, seed=0)
-    verdicts = [drawn.verdict_on(row, "right") for row in drawn.sample]
+    drawn = draw_sample(labels(a=200, b=10), per_genre=2)
+    verdicts = [drawn.verdict_on(row, "right") for row in drawn.rows]
     assert sorted(sampling_weights(verdicts)) == [5, 5, 100, 100]
 
 
 def test_pages_that_build_dropped_still_count_against_a_benchmark():
     verdicts = [Verdict("a0", "right", "p", "a"), Verdict("gone", "wrong", "p", "a")]
-    drawn = survey(labels(a=9), 2, 0, ["a0", "gone"])
-    total = summarise(drawn, verdicts, None, benchmark=True).palettes[0].total
+    drawn = draw_sample(labels(a=9), verdicts, per_genre=2)
+    total = summarise(drawn, verdicts, dropped=[]).palettes[0].total
     assert (total.labelled, total.precision) == (10, 0.5)
-    assert summarise(drawn, verdicts, None, benchmark=False).ignored == 1
+    assert summarise(drawn, verdicts).ignored == 1
 
 
-def test_verdicts_from_another_models_sample_count_only_where_the_samples_meet():
-    rows = [Prediction(str(n), "p", "a", model="new") for n in range(30)]
+@pytest.mark.parametrize("per_genre", [0, 4, 30])
+def test_verdicts_from_another_models_sample_count_whatever_the_sample(per_genre):
+    rows = [Prediction(str(n), "p", "a" if n else "b", model="new") for n in range(30)]
     verdicts = [Verdict(row.id, "right", "p", "a", model="old") for row in rows]
-    result = summarise(survey(rows, 4, 0, [row.id for row in rows]), verdicts, None, benchmark=False)
-    assert (len(result.verdicts), result.ignored) == (4, 26)
+    result = summarise(draw_sample(rows, verdicts, per_genre=per_genre), verdicts)
+    assert (result.palettes[0].total.judged, result.ignored) == (29, 1)
+    assert result.palettes[0].borrowed == ["a"]
+
+
+def test_easy_pages_from_another_palettes_sample_count_without_flattering():
+    """The bold model is right on half of 1,000 pages, and the careful one labels only 20 of those."""
+    rows = [Prediction(str(n), "bold", "blog", model="b") for n in range(1000)]
+    rows += [Prediction(str(n), "careful", "blog", model="c") for n in range(20)]
+    verdicts = [Verdict(str(n), "right", "careful", "blog", model="c") for n in range(20)]
+    verdicts += [Verdict(str(n), "right" if n < 500 else "wrong", "bold", "blog") for n in range(490, 510)]
+    result = summarise(draw_sample(rows, verdicts, per_genre=0), verdicts)
+    assert (result.palettes[0].total.judged, result.palettes[0].total.precision) == (40, pytest.approx(0.51))
+    on_bold = [verdict for verdict in result.verdicts if verdict.palette == "bold"]
+    assert sampling_weights(on_bold) == [1] * 20 + [49] * 20
 
 
 def test_palettes_are_compared_in_any_row_order():

@@ -1,6 +1,7 @@
 """`run` against local servers, and its report in a browser."""
 
 import json
+import shutil
 from itertools import count
 
 import pytest
@@ -11,7 +12,7 @@ from genrebench.benchmark.splits import split_of
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.core.sites import site_of_url
 from genrebench.io.readers.rows import read_rows
-from genrebench.io.readers.verdicts import Verdict, write_verdicts
+from genrebench.io.readers.verdicts import Verdict, read_verdicts, write_verdicts
 from genrebench.models.model import SHIPPED
 from tests.crawler.servers import LocalWeb, page, write_list, write_recipe
 
@@ -108,9 +109,20 @@ def test_a_rerun_redoes_only_what_changed_and_takes_in_audits(whole, web, tmp_pa
 
     genrebench.audit(folder / "benchmark", export=tmp_path / "labels.jsonl")
     wrong = next(read_rows(tmp_path / "labels.jsonl"))
+    saved = folder / "predictions.verdicts.jsonl"
+    genrebench.audit(folder, verdicts=shutil.copy(saved, tmp_path), output=saved)  # adds model and confidence
     write_verdicts(folder / "benchmark" / "verdicts.jsonl", [Verdict(wrong["id"], "wrong")])
-    assert genrebench.run(recipe, folder, jobs=1).evaluation.pages == result.evaluation.pages - 1
+    retrained = genrebench.run(recipe, folder, jobs=1)
+    assert retrained.evaluation.pages == result.evaluation.pages - 1
     assert all(stamp != before[name] for name, stamp in stamps(folder).items())
+    assert sum(audit.total.right for audit in retrained.audits) == len(sample)
+    assert genrebench.audit(folder, verdicts=saved, per_genre=1).palettes == retrained.audits
+    digests = {verdict.model for verdict in read_verdicts(saved) if verdict.palette == "local"}
+    assert digests == {genrebench.load_model(retrained.model).digest}
+
+    before = stamps(folder)
+    genrebench.run(recipe, folder, jobs=1)
+    assert stamps(folder) == before
 
 
 def test_few_sites_and_no_unlabelled_source_end_well(web, cli, tmp_path):

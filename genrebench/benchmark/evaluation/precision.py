@@ -1,6 +1,6 @@
 """Precision from the verdicts on a sample that was drawn genre by genre."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from math import sqrt
@@ -40,13 +40,31 @@ class PaletteAudit:
     coverage: float
     total: Precision  # each genre weighted by its labelled pages, not by its verdicts
     genres: dict[str, Precision]
+    judged_genres: Precision  # the total without the genres that have no verdict
+    borrowed: list[str]  # genres whose verdicts all come from the samples of other models
+
+    @property
+    def unjudged(self) -> list[str]:
+        return [genre for genre, row in self.genres.items() if not row.judged]
+
+    def caveat(self) -> str:
+        if not self.borrowed:
+            return ""
+        return (
+            f"In {self.palette}, the verdicts on {', '.join(self.borrowed)} are from another model's sample. "
+            "Pages on which two models agree are easier than the rest; audit again to judge the others."
+        )
 
     def table(self) -> tuple[list[str], list[list[object]], str]:
         """Headers, rows and title, as in Santini's Tables 5 and 6."""
         headers = ["Genre", "Labelled", "Judged", "Correct", "Incorrect or unsure", "Error rate"]
         rows = [[genre, *row.cells()] for genre, row in self.genres.items()]
-        rows.append(["Total, weighted", *self.total.cells()])
-        if (precision := self.total.precision) is not None:
+        if self.total.judged and self.unjudged:  # then only bounds hold for all labels
+            rows.append(["Judged genres, weighted", *self.judged_genres.cells()])
+            rows.append(["Total", *self.total.cells()[:4], None, None, percent_range(self.total.interval)])
+        else:
+            rows.append(["Total, weighted", *self.total.cells()])
+        if (precision := self.total.precision) is not None and not self.unjudged:
             shares = [f"{self.coverage * part:.1%}" for part in (1, precision, 1 - precision)]
             rows.append(["Share of all pages", shares[0], None, *shares[1:], None, None, None])
         title = f"Palette {self.palette}: {self.total.labelled:,} of {self.pages:,} pages labelled"
@@ -59,15 +77,20 @@ def percent_range(interval: tuple[float, float]) -> str:
 
 def audit_palette(coverage: Coverage, verdicts: Iterable[Verdict]) -> PaletteAudit:
     """The verdicts must name their palette and label."""
-    counts = Counter((v.label, v.verdict) for v in verdicts if v.palette == coverage.palette)
-    strata = {
-        genre: _Stratum(pages, counts[genre, "right"], counts[genre, "wrong"], counts[genre, "unsure"])
-        for genre, pages in sorted(coverage.genres.items())
-    }
-    genres = {genre: _estimate([stratum]) for genre, stratum in strata.items()}
-    total = _estimate(list(strata.values()))
+    by_genre = defaultdict[str | None, list[Verdict]](list)
+    for verdict in verdicts:
+        if verdict.palette == coverage.palette:
+            by_genre[verdict.label].append(verdict)
+    strata = {genre: _strata(pages, by_genre[genre]) for genre, pages in sorted(coverage.genres.items())}
+    every = [stratum for of_genre in strata.values() for stratum in of_genre]
     return PaletteAudit(
-        coverage.palette, pages=coverage.pages, coverage=coverage.coverage, total=total, genres=genres
+        palette=coverage.palette,
+        pages=coverage.pages,
+        coverage=coverage.coverage,
+        total=_estimate(every),
+        genres={genre: _estimate(of_genre) for genre, of_genre in strata.items()},
+        judged_genres=_estimate([stratum for stratum in every if stratum.judged]),
+        borrowed=[g for g in strata if by_genre[g] and not any(v.sampled for v in by_genre[g])],
     )
 
 
@@ -90,6 +113,22 @@ class _Stratum:
     def noise(self) -> float:
         """The variance of `precision` for each unit of variance among the pages: none once all are judged."""
         return max(self.pages - self.judged, 0) / max(self.pages - 1, 1) / self.judged
+
+
+def _strata(pages: int, verdicts: Sequence[Verdict]) -> list[_Stratum]:
+    """Pages from another model's sample are ones on which two models agree, and so easier than the rest.
+
+    Beside a genre's own sample they stand only for themselves.
+    """
+
+    def stratum(pages: int, verdicts: Sequence[Verdict]) -> _Stratum:
+        answers = Counter(verdict.verdict for verdict in verdicts)
+        return _Stratum(pages, right=answers["right"], wrong=answers["wrong"], unsure=answers["unsure"])
+
+    own, others = ([v for v in verdicts if v.sampled == sampled] for sampled in (True, False))
+    if own and others:
+        return [stratum(pages - len(others), own), stratum(len(others), others)]
+    return [stratum(pages, verdicts)]
 
 
 def _estimate(strata: Sequence[_Stratum]) -> Precision:

@@ -24,6 +24,7 @@ class Prediction:
     url: str | None = None
     file: str | None = None
     offset: int | None = None
+    content_sha256: str | None = None  # where the page is at hand
 
 
 def read_predictions(path: StrPath) -> Iterator[Prediction]:

@@ -9,6 +9,7 @@ from genrebench.core.errors import InputError
 from genrebench.io.files import StrPath
 from genrebench.io.readers.cells import as_name, number_in, text_in
 from genrebench.io.readers.rows import read_rows
+from genrebench.io.readers.source import web_address
 from genrebench.io.tables import Row, write_rows
 
 FORMAT_VERSION = 1
@@ -37,11 +38,17 @@ class Verdict:
     model: str | None = None  # the digest of the model that gave the label
     population: int | None = None  # the pages with this label that the sample was drawn from
     url: str | None = None
+    content_sha256: str | None = None
+    sampled: bool = True  # false if the page was drawn from the labels of another model, and shares this one
 
     def covers(self, palette: str | None, label: str | None) -> bool:
-        """Whether this verdict on a page speaks of that label of it. What either side omits matches."""
-        pairs = ((self.palette, palette), (self.label, label))
-        return all(judged is None or asked is None or judged == asked for judged, asked in pairs)
+        """Whether this verdict on a page speaks of that label of it.
+
+        The palette decides only for a verdict without a label: its name changes with its input file's.
+        """
+        if self.label is not None:
+            return self.label == label
+        return self.palette is None or palette in (None, self.palette)
 
 
 def read_verdicts(path: StrPath) -> list[Verdict]:
@@ -53,7 +60,8 @@ def read_verdicts(path: StrPath) -> list[Verdict]:
         if text_in(row, "verdict") is None:
             continue
         verdict = _parse(row, place)
-        earlier = found.setdefault((verdict.id, verdict.palette, verdict.label), verdict)
+        page = (verdict.id, verdict.url, verdict.content_sha256)
+        earlier = found.setdefault((*page, verdict.palette, verdict.label), verdict)
         if earlier.verdict != verdict.verdict:
             raise InputError(
                 f"{place}: page '{verdict.id}' is judged both {earlier.verdict} and {verdict.verdict}; "
@@ -68,8 +76,15 @@ def write_verdicts(path: StrPath, verdicts: Iterable[Verdict]) -> None:
 
 def sampling_weights(verdicts: Sequence[Verdict]) -> list[float]:
     """How many pages each verdict stands for, as a sample takes rare labels as often as common ones."""
-    judged = Counter((verdict.palette, verdict.label) for verdict in verdicts)
-    return [v.population / judged[v.palette, v.label] if v.population else 1.0 for v in verdicts]
+    judged = Counter((v.palette, v.label, v.sampled) for v in verdicts)
+
+    def weight(verdict: Verdict) -> float:
+        sampled, others = (judged[verdict.palette, verdict.label, kind] for kind in (True, False))
+        if not verdict.population or (sampled and not verdict.sampled):
+            return 1.0  # pages on which two models agree are easy, and stand only for themselves
+        return (verdict.population - others) / sampled if sampled else verdict.population / others
+
+    return [weight(verdict) for verdict in verdicts]
 
 
 def _check_version(row: Row, place: str) -> None:
@@ -94,5 +109,7 @@ def _parse(row: Row, place: str) -> Verdict:
         confidence=confidence,
         model=text_in(row, "model"),
         population=int(population) if population else None,
-        url=text_in(row, "url"),
+        url=web_address(text_in(row, "url")),
+        content_sha256=text_in(row, "content_sha256"),
+        sampled=(text_in(row, "sampled") or "").lower() not in _SPELLINGS["wrong"],
     )

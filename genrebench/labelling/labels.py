@@ -1,11 +1,12 @@
 """What is audited: the labels of a predictions file or of a benchmark, and where their pages are."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.core.errors import GenrebenchError, InputError, suggest
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
@@ -14,16 +15,18 @@ from genrebench.io.crawlstore import crawl_info, is_crawl, read_crawl
 from genrebench.io.files import StrPath
 from genrebench.io.readers.archives import page_at
 from genrebench.io.readers.benchmark_folder import benchmark_info, is_benchmark, read_benchmark
+from genrebench.io.readers.judged_pages import content_sha256
 from genrebench.io.readers.predictions import Prediction, read_predictions
 from genrebench.io.readers.reading import Reading
+from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.streams import plain_name
-from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, Verdict
 
 RUN_PREDICTIONS, RUN_CRAWL = "predictions.parquet", "crawl"
 
 
 @dataclass(frozen=True)
-class Subject:
+class Labels:
     path: Path
     is_benchmark: bool
     only_palette: str | None = None
@@ -34,9 +37,10 @@ class Subject:
             return self.path / BENCHMARK_VERDICTS
         return self.path.with_name(f"{Path(plain_name(self.path.resolve())).stem}.{BENCHMARK_VERDICTS}")
 
-    def labels(self) -> Iterator[Prediction]:
+    def read(self, hashes: Mapping[str, str] | None = None) -> Iterator[Prediction]:
+        """`hashes` gives the content's hash by page id, which predictions do not hold."""
         palettes = set()
-        for row in track(self._rows(), "Reading labels"):
+        for row in track(self._rows(hashes or {}), "Reading labels"):
             palettes.add(row.palette)
             if self.only_palette in (None, row.palette):
                 yield row
@@ -45,6 +49,17 @@ class Subject:
         if self.only_palette is not None and self.only_palette not in palettes:
             remedy = suggest(self.only_palette, palettes)
             raise InputError(f"{self.path} has no palette '{self.only_palette}'; {remedy}")
+
+    def dropped(self) -> list[Prediction] | None:
+        """For a benchmark, the pages that its last build dropped as judged wrong."""
+        if not self.is_benchmark:
+            return None
+        listing = self.path / DROPPED_FILE
+        return [
+            Prediction(row["id"], "", row["label"], url=row.get("url"))
+            for row in (read_rows(listing, ["reason"]) if listing.is_file() else ())
+            if row["reason"] == "judged_wrong"
+        ]
 
     def palettes(self) -> list[Palette]:
         """Those that are stored with the labels, and so have descriptions."""
@@ -77,22 +92,33 @@ class Subject:
             return _match(rows, read_benchmark(self.path))
         return _match(rows, read_crawl(self._crawl)) if is_crawl(self._crawl) else {}
 
-    def _rows(self) -> Iterator[Prediction]:
+    def _rows(self, hashes: Mapping[str, str]) -> Iterator[Prediction]:
         if self.is_benchmark:
             palette = benchmark_info(self.path).palette.name
             for page in read_benchmark(self.path):
-                yield Prediction(page.id, palette, page.label, url=page.url)
+                content = None if page.problem else content_sha256(page)
+                yield Prediction(page.id, palette, page.label, url=page.url, content_sha256=content)
         else:
-            yield from read_predictions(self.path)
+            for row in read_predictions(self.path):
+                yield replace(row, content_sha256=hashes[row.id]) if row.id in hashes else row
 
 
-def open_subject(source: StrPath, palette: str | None = None) -> Subject:
+def open_labels(source: StrPath, palette: str | None = None) -> Labels:
     path = Path(source)
     if (path / RUN_PREDICTIONS).is_file():
         path /= RUN_PREDICTIONS
     elif path.is_dir() and not is_benchmark(path) and not any(path.glob("*.parquet")):
         raise InputError(f"{source} holds no labels to audit; give predictions, a run or a benchmark.")
-    return Subject(path, is_benchmark(path), palette)
+    return Labels(path, is_benchmark(path), palette)
+
+
+def hashes_of_judged(pages: Iterable[Page], verdicts: Sequence[Verdict]) -> dict[str, str]:
+    """By page id. The pages are read only if some verdict has no address to know its page by."""
+    ids, wanted = {v.id for v in verdicts}, {v.content_sha256 for v in verdicts}
+    if not any(verdict.content_sha256 and not verdict.url for verdict in verdicts):
+        return {}
+    hashed = ((page.id, content_sha256(page)) for page in track(pages, "Finding the judged pages"))
+    return {page: content for page, content in hashed if page in ids or content in wanted}
 
 
 def _match(rows: Sequence[Prediction], pages: Iterable[Page]) -> dict[Prediction, Page]:

@@ -36,7 +36,7 @@ body { display: block !important }
 </style>"""
 
 
-def inert_html(page: Page) -> str:
+def sanitised_html(page: Page) -> str:
     tree = tree_of(page.utf8_markup())
     tree.unwrap_tags(["noscript", "noframes"])
     body = tree.body.attributes if tree.body else {}
