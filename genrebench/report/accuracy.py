@@ -19,10 +19,11 @@ def accuracy_stat(label: str, scores: Scores) -> Stat:
     return Stat(label, f"{scores.accuracy:.1%}", f"95% interval {percent_range(scores.accuracy_interval)}")
 
 
-def accuracy_section(evaluation: Evaluation) -> Section:
+def accuracy_section(evaluation: Evaluation, other_accuracies: Sequence[Block] = ()) -> Section:
     by_genre = sorted(evaluation.per_genre.items(), key=lambda item: -item[1].f1)
     blocks: list[Block] = [
         Paragraph(_summary(evaluation)),
+        *other_accuracies,
         confusion_figure(evaluation.confusion, evaluation.genres),
         bar_figure({genre: score.f1 for genre, score in by_genre}, "F1 by genre", _F1, "{:.2f}"),
     ]

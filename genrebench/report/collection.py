@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from genrebench.benchmark.cleaning import REASONS
+from genrebench.benchmark.health.result import Health
 from genrebench.io.crawlstore.info import CrawlInfo
 from genrebench.io.readers.benchmark_folder import SPLITS, BenchmarkInfo
 from genrebench.report.blocks import Block, Figure, Section, Table
@@ -36,11 +37,13 @@ def crawl_section(crawl: CrawlInfo, benchmark: BenchmarkInfo | None) -> Section:
     return Section("Crawl", blocks)
 
 
-def benchmark_section(info: BenchmarkInfo) -> Section:
+def benchmark_section(info: BenchmarkInfo, health: Health | None) -> Section:
     splits = {split: info.pages[split] for split in SPLITS if info.pages.get(split)}
     genres = sorted(info.palette.names, key=lambda genre: -_size(splits.values(), genre))
     parts = {split: [pages.get(genre, 0) for genre in genres] for split, pages in splits.items()}
-    blocks: list[Block] = [stacked_figure(genres, parts, "Pages by genre", "No site is in two splits.")]
+    is_apart = health and all(finding.kind != "crossing_sites" for finding in health.findings)
+    caption = "No site is in two splits." if is_apart else ""  # given splits may share sites
+    blocks: list[Block] = [stacked_figure(genres, parts, "Pages by genre", caption)]
     if dropped := {reason: n for reason, n in Counter(info.dropped).most_common() if reason != "unlabelled"}:
         meanings = " ".join(
             f"{spaced(r).capitalize()}: {REASONS[r].lower()}" for r in dropped if r in REASONS

@@ -10,7 +10,7 @@ from genrebench.report.figures import bar_figure
 _SHOWN_SUSPECTS = 25
 
 
-def health_section(health: Health) -> Section:
+def health_section(health: Health, accuracies: Sequence[Block] = ()) -> Section:
     blocks = _findings(health.findings)
     if health.shortcuts:
         values = {shortcut.cue: shortcut.accuracy for shortcut in health.shortcuts}
@@ -20,6 +20,10 @@ def health_section(health: Health) -> Section:
             "The source and the evidence decide the label, and no model sees them. "
             "Any other cue near the top is a shortcut that a model may learn in place of the genre."
         )
+        if health.accuracy is not None:
+            caption += (
+                f" The whole page is the model, on {health.sampled_pages:,} pages in this check's folds."
+            )
         blocks.append(bar_figure(values, "Accuracy from one cue alone", caption, "{:.0%}"))
     sites = {spread.genre: spread.sites for spread in sorted(health.genres, key=lambda each: -each.sites)}
     blocks.append(
@@ -30,9 +34,9 @@ def health_section(health: Health) -> Section:
             [b.method, f"{b.accuracy:.1%}", percent_range(b.accuracy_interval), b.macro_f1]
             for b in health.baselines
         ]
-        blocks.append(
-            Table(["Method", "Accuracy", "95% interval", "Macro-F1"], rows, "Baselines on the test split")
-        )
+        caption = f"Baselines on the test split alone ({health.baselines[0].test_pages:,} pages)"
+        blocks.append(Table(["Method", "Accuracy", "95% interval", "Macro-F1"], rows, caption))
+    blocks += accuracies
     return Section("Health", blocks + [table for table in _tables(health) if table.rows])
 
 

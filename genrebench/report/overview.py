@@ -18,6 +18,7 @@ from genrebench.report.examples import labelled_examples
 from genrebench.report.health import health_section
 from genrebench.report.labels import audit_section, palettes_section
 from genrebench.report.page import write_report
+from genrebench.report.protocols import accuracies_compared
 
 
 @dataclass(frozen=True)
@@ -51,14 +52,16 @@ def _sections(overview: Overview) -> Iterator[Section]:
     if stats := list(_headlines(overview)):
         opening.append(Stats(stats))
     yield Section("", opening)
+    health = stored_health(overview.benchmark) if overview.benchmark else None
+    accuracies = accuracies_compared(overview.evaluation, health)
     if overview.evaluation:
-        yield accuracy_section(overview.evaluation)
+        yield accuracy_section(overview.evaluation, accuracies)
     if overview.crawl:
         yield crawl_section(overview.crawl, overview.benchmark)
     if overview.benchmark:
-        yield benchmark_section(overview.benchmark)
-    if overview.benchmark and (health := stored_health(overview.benchmark)):
-        yield health_section(health)
+        yield benchmark_section(overview.benchmark, health)
+    if health:
+        yield health_section(health, [] if overview.evaluation else accuracies)
     if overview.comparison:
         yield palettes_section(overview.comparison, overview.training)
     yield audit_section(overview.audits)

@@ -86,6 +86,21 @@ def test_the_report_has_every_part_and_titles_stay_text(whole, tab):
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
 
 
+def test_each_accuracy_of_the_model_is_listed_with_how_it_was_measured(whole, tab):
+    _, folder, result = whole
+    health = result["benchmark"]["health"]
+    [test] = [baseline for baseline in health["baselines"] if baseline["method"] == "multiview"]
+    figures = [
+        ["Headline", f"{result['evaluation']['accuracy']:.1%}", "24"],
+        ["Baseline", f"{test['accuracy']:.1%}", str(test["test_pages"])],
+        ["The whole page", f"{health['accuracy']:.1%}", "24"],
+    ]
+    for report, expected in [(folder, figures), (folder / "benchmark", figures[1:])]:
+        tab.goto((report / "report.html").as_uri())
+        rows = tab.get_by_role("table", name="Every accuracy").locator("tbody tr").all_inner_texts()
+        assert [row.split("\t")[::2] for row in rows] == expected
+
+
 def test_a_rerun_redoes_only_what_changed_and_takes_in_audits(whole, web, tmp_path):
     recipe, folder, _ = whole
     before = stamps(folder)
