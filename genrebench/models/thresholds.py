@@ -41,9 +41,10 @@ def threshold_for_precision(model: Model, precision: float, verdicts: StrPath | 
 def _curve_of_verdicts(model: Model, path: StrPath) -> PrecisionCurve | None:
     from genrebench.io.readers.verdicts import read_verdicts, sampling_weights
 
+    saved = read_verdicts(path)
     verdicts = [
         verdict
-        for verdict in read_verdicts(path)
+        for verdict in saved
         if (verdict.model == model.digest if verdict.model else verdict.palette in (None, model.palette.name))
     ]
     if any(verdict.confidence is None for verdict in verdicts):
@@ -51,6 +52,11 @@ def _curve_of_verdicts(model: Model, path: StrPath) -> PrecisionCurve | None:
             f"{path} lacks the `confidence` of each judged page; use the file that `audit` saves."
         )
     if not verdicts:
+        if any(verdict.palette == model.palette.name for verdict in saved):
+            say(
+                f"{path} holds the confidences of another model of {model.palette.name}. To use it, "
+                f"predict without it, then run: genrebench audit PREDICTIONS --verdicts {path} -o NEW_FILE"
+            )
         return None
     confidence = [verdict.confidence or 0 for verdict in verdicts]
     right = [verdict.verdict == "right" for verdict in verdicts]

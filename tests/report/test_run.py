@@ -123,17 +123,20 @@ def test_a_rerun_redoes_only_what_changed_and_takes_in_audits(whole, web, tmp_pa
     assert "Scores &lt;b&gt;mean nothing" in report
 
     genrebench.audit(folder / "benchmark", export=tmp_path / "labels.jsonl")
-    wrong = next(read_rows(tmp_path / "labels.jsonl"))
+    trained_on = {page.id for page in genrebench.read(folder / "benchmark") if page.split == "train"}
+    wrong = next(row for row in read_rows(tmp_path / "labels.jsonl") if row["id"] in trained_on)
     saved = folder / "predictions.verdicts.jsonl"
     genrebench.audit(folder, verdicts=shutil.copy(saved, tmp_path), output=saved)  # adds model and confidence
     write_verdicts(folder / "benchmark" / "verdicts.jsonl", [Verdict(wrong["id"], "wrong")])
     retrained = genrebench.run(recipe, folder, jobs=1)
     assert retrained.evaluation.pages == result.evaluation.pages - 1
     assert all(stamp != before[name] for name, stamp in stamps(folder).items())
-    assert sum(audit.total.right for audit in retrained.audits) == len(sample)
+    judged = {(row["id"], row["label"]) for row in sample}
+    standing = [row for row in read_rows(retrained.predictions) if (row["id"], row["label"]) in judged]
+    assert sum(audit.total.right for audit in retrained.audits) == len(standing)
     assert genrebench.audit(folder, verdicts=saved, per_genre=1).palettes == retrained.audits
     digests = {verdict.model for verdict in read_verdicts(saved) if verdict.palette == "local"}
-    assert digests == {genrebench.load_model(retrained.model).digest}
+    assert genrebench.load_model(retrained.model).digest in digests
 
     before = stamps(folder)
     genrebench.run(recipe, folder, jobs=1)
