@@ -1,6 +1,7 @@
 """A page that hangs or crashes the parser costs one row."""
 
 import os
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -17,7 +18,8 @@ HANGS = "<title>Choose</title><p " + " ".join(f"a{number}" for number in range(2
 
 @pytest.fixture(scope="module")
 def impatient_parser():
-    return isolation.ParserProcess(seconds=1)
+    with closing(isolation.ParserProcess(seconds=0.5)) as parser:
+        yield parser
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,8 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -20,6 +21,7 @@ from genrebench_crawler.net.manners import Manners
 from genrebench_crawler.sampling.shards import CrawlShard
 from tests.crawler.crawls import items_of, warc_urls
 from tests.crawler.servers import page, portal, redirect, write_list, write_recipe
+from tests.processes import living_children
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals, terminals and limits")
 
@@ -162,6 +164,15 @@ def test_scrapys_own_command_runs_the_spider(web, tmp_path):
     project = Path(__file__).parents[2] / "crawler"
     subprocess.run([sys.executable, "-m", "scrapy", "crawl", "recipe", *arguments], cwd=project, check=True)
     assert [page.url for page in read_crawl(tmp_path / "crawl")] == [member.url()]
+
+
+@pytest.mark.parametrize("pages_read", [1, 2])
+def test_no_process_outlives_a_fetch_that_ends_or_is_abandoned(web, pages_read):
+    before = set(living_children())
+    urls = ["no address", web.member(latency=1000).url() if pages_read == 1 else "nor this"]
+    with closing(fetch(urls, typed=True)) as pages:
+        assert len(list(islice(pages, pages_read))) == pages_read
+    assert set(living_children()) <= before
 
 
 def test_fetch_gives_one_page_for_each_address_and_trusts_only_those_typed(web):

@@ -3,12 +3,14 @@
 import numpy as np
 import pytest
 
+from genrebench.analyses.explain import study
 from genrebench.analyses.explain.catalogue import NAMES
 from genrebench.analyses.explain.classifiers import CLASSIFIERS, new_classifier
 from genrebench.analyses.explain.rankings import METHODS, importances
 from genrebench.analyses.explain.selection import Choice, choose, count_votes, genre_weights, until_stable
 from genrebench.analyses.explain.trials import ALL, NO_ANSWER, RATES, Search, Split, Texts, Trial, with_rates
 from genrebench.analyses.explain.tuning import Candidate, tune
+from tests.processes import living_children
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 TELLING = NAMES.index("c_commas")
@@ -55,6 +57,18 @@ def test_no_choice_depends_on_the_test_texts(split):
     assert (tuned[0].settings, tuned[0].inner_accuracy) == (tuned[1].settings, tuned[1].inner_accuracy)
     for method in ("ANOVA", "Permutation importance", "RFE, perceptron"):
         assert choose(split, method, tuned[:1]) == choose(other, method, tuned[1:])
+
+
+def test_workers_give_the_same_study_and_end_with_it(monkeypatch):
+    monkeypatch.setattr(study, "FOLDS", 2)
+    monkeypatch.setattr(study, "CLASSIFIERS", ["Ridge"])
+    monkeypatch.setattr(study, "METHODS", ["ANOVA"])
+    before = set(living_children())
+    alone, shared = (study.run_study(made_up(18), None, Search(jobs=jobs)) for jobs in (1, 2))
+    assert set(living_children()) <= before
+    assert alone.whole.choices == shared.whole.choices
+    for model in study.MODELS:
+        assert alone.folds[0].by_model[model].tolist() == shared.folds[0].by_model[model].tolist()
 
 
 def test_only_training_texts_are_oversampled(split):

@@ -5,11 +5,13 @@ slow parse holds up no download.
 """
 
 import asyncio
+import atexit
 import sqlite3
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache, partial
+from threading import Lock
 from typing import Any, TypeVar
 
 from genrebench.core.errors import GenrebenchError, UnreadablePage
@@ -44,19 +46,26 @@ async def isolated(function: Callable[..., T], *arguments: Any) -> T:
 
 
 class ParserProcess:
-    """A worker, and the thread that feeds it. Both end with this process."""
+    """A worker, and the thread that feeds it."""
 
     def __init__(self, seconds: float = MAX_PAGE_SECONDS) -> None:
         # A fork would keep the crawl's connections open and its folder locked.
         self._worker = Worker(Task(_call, seconds), fork=False)
-        self._thread = ThreadPoolExecutor(1)
+        self._thread, self._in_use = ThreadPoolExecutor(1), Lock()
         self.submit(int)  # so that it warms up while the first requests are made
 
     def submit(self, call: Callable[[], T]) -> Future[T]:
         return self._thread.submit(self._run, call)
 
+    def close(self) -> None:
+        """Left to itself, the worker would outlive this process by the rest of its page."""
+        self._worker.close()
+        with self._in_use:
+            self._worker.release()
+
     def _run(self, call: Any) -> Any:
-        (result,) = self._worker.run([call])
+        with self._in_use:
+            (result,) = self._worker.run([call])
         if isinstance(result, UnreadablePage):
             raise Refused(_WORKER_FAILURES.get(result.reason, result.reason))
         if isinstance(result, Exception):
@@ -67,6 +76,13 @@ class ParserProcess:
 @cache
 def shared_parser() -> ParserProcess:
     return ParserProcess()
+
+
+@atexit.register
+def close_shared_parser() -> None:
+    if shared_parser.cache_info().currsize:
+        shared_parser().close()
+        shared_parser.cache_clear()
 
 
 def _call(call: Callable[[], Any] | Page) -> Any:

@@ -15,6 +15,7 @@ from threading import Thread
 from typing import Any, BinaryIO
 
 from genrebench.core.errors import GenrebenchError
+from genrebench_crawler.parsing.isolation import ParserProcess, shared_parser
 
 _NAME_LOOKUPS_AT_ONCE = 64
 _OPEN_FILES = 10_000
@@ -27,14 +28,24 @@ def main() -> None:
     pipe = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not pass for an item
     name, arguments = pickle.load(sys.stdin.buffer)
-    Thread(target=_exit_with_parent, daemon=True).start()
+    # Before Scrapy is imported, so that the parser starts beside it and a killed parent is noticed meanwhile.
+    parser = shared_parser()
+    Thread(target=_exit_with_parent, args=[parser], daemon=True).start()
     _allow_many_connections()
     asyncio.run(_run(name, arguments, pipe))
 
 
-def _exit_with_parent() -> None:
-    os.read(0, 1)  # returns when the parent's end of the pipe closes, however the parent ended
-    os._exit(1)
+def _exit_with_parent(parser: ParserProcess) -> None:
+    os.read(0, 1)  # returns when the parent closes its end of the pipe, or ends in any way
+    _exit(parser)
+
+
+def _exit(parser: ParserProcess) -> None:
+    """At once, without waiting for requests that turned out not to be needed."""
+    try:
+        parser.close()
+    finally:
+        os._exit(0)
 
 
 def _allow_many_connections() -> None:
@@ -49,10 +60,6 @@ def _allow_many_connections() -> None:
 
 
 async def _run(name: str, arguments: dict[str, Any], pipe: BinaryIO) -> None:
-    # Imported only now, so that a killed parent is noticed meanwhile, and the parser starts beside Scrapy.
-    from genrebench_crawler.parsing.isolation import shared_parser
-
-    shared_parser()
     from genrebench_crawler.runner.event_loop import run
 
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_NAME_LOOKUPS_AT_ONCE))
@@ -76,7 +83,7 @@ async def _forward(pipe: BinaryIO, items: AsyncIterator[Any]) -> None:
     except Exception:
         traceback.print_exc()
     finally:
-        os._exit(0)  # without waiting for requests that turned out not to be needed
+        _exit(shared_parser())
 
 
 if __name__ == "__main__":

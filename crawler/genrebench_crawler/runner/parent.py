@@ -11,9 +11,11 @@ from typing import Any
 
 from genrebench.core.errors import GenrebenchError
 
+_SECONDS_TO_STOP = 2
+
 
 def run_spider(name: str, **arguments: Any) -> Generator[Any, None, None]:
-    """Yield the spider's items. It is killed when they are no longer read, which a crawl is made to bear."""
+    """Yield the spider's items. It is stopped when they are no longer read, which a crawl is made to bear."""
     command = [sys.executable, "-P", "-m", "genrebench_crawler.runner.child"]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with TemporaryFile() as log:
@@ -39,6 +41,17 @@ def run_spider(name: str, **arguments: Any) -> Generator[Any, None, None]:
             error.add_note(output)
             raise error from None
         finally:
-            child.kill()
-            with suppress(BrokenPipeError), child:
-                pass  # closes the pipes and waits
+            _stop(child)
+
+
+def _stop(child: "subprocess.Popen[bytes]") -> None:
+    """The end of its input tells the child to end its parser and itself."""
+    assert child.stdin
+    try:
+        with suppress(BrokenPipeError, subprocess.TimeoutExpired):
+            child.stdin.close()
+            child.wait(_SECONDS_TO_STOP)
+    finally:
+        child.kill()
+        with suppress(BrokenPipeError), child:
+            pass  # closes the pipes and waits

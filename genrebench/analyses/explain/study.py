@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
+from joblib.externals.loky import get_reusable_executor
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
 
@@ -75,6 +76,14 @@ class Call(NamedTuple):
 
 
 def run_study(texts: Texts, test: Texts | None, search: Search) -> Study:
+    try:
+        return _study(texts, test, search)
+    finally:
+        if search.jobs != 1:  # joblib would keep its idle workers for five minutes
+            get_reusable_executor(reuse=True).shutdown(kill_workers=True)
+
+
+def _study(texts: Texts, test: Texts | None, search: Search) -> Study:
     no_rows = np.empty(0, np.intp)
     whole = SplitRun(Split(texts, test or texts[no_rows], search), no_rows)
     folds = [
@@ -120,8 +129,8 @@ def _comparisons(run: SplitRun) -> list[Call]:
 
 
 def _carry_out(calls: list[Call], title: str, search: Search) -> None:
-    jobs = (delayed(_quietly)(call.function, call.arguments) for call in calls)
-    results = Parallel(n_jobs=search.jobs or -1, return_as="generator")(jobs)
+    deferred = (delayed(_quietly)(call.function, call.arguments) for call in calls)
+    results = Parallel(n_jobs=search.jobs or -1, return_as="generator")(deferred)
     for result, call in zip(track(results, title, len(calls)), calls, strict=True):
         call.results[call.key] = result
 
