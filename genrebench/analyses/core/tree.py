@@ -5,6 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.tree import DecisionTreeClassifier
 
@@ -54,11 +55,16 @@ class PairTree(ClassifierMixin, BaseEstimator):
         self.tree_ = DecisionTreeClassifier(
             criterion="entropy", min_samples_leaf=self.min_leaf_, random_state=0
         )
-        self.classes_ = self.tree_.fit(points @ self.directions_.T, labels).classes_
+        # A study fits thousands of small trees, and checking their input would be half of its time.
+        with config_context(skip_parameter_validation=True):
+            self.classes_ = self.tree_.fit(self._terms(points), labels, check_input=False).classes_
         return self
 
     def predict(self, points: Points) -> NDArray[np.intp]:
-        return self.tree_.predict(points @ self.directions_.T)
+        return self.tree_.predict(self._terms(points), check_input=False)
+
+    def _terms(self, points: Points) -> NDArray[np.float32]:
+        return (points @ self.directions_.T).astype(np.float32)
 
     def rules(self) -> list[TreeRule]:
         """One for each region. Sister leaves of one genre are joined."""
