@@ -164,6 +164,9 @@ def test_the_command_finds_planted_words_and_deleting_them_hurts(validation, cli
 
 def test_a_corpus_too_small_for_any_key_ngram_still_gets_a_report(validation, tmp_path, monkeypatch):
     monkeypatch.setattr(validation, "COMPARED_SIZES", [(1,)])
+    monkeypatch.setattr(
+        "genrebench.analyses.keygrams.network.STEPS_PER_ROUND", 2
+    )  # there is nothing to learn
     pages = [Page(f"{g}{i}", text="Hello", label=g) for g in "ab" for i in range(3)]
     result = genrebench.analyze_keygrams(pages, tmp_path, ngrams=[3])
     assert list(result.by_ngrams) == ["words", "3-grams"]

@@ -191,7 +191,7 @@ def test_build_merges_shards(web, tmp_path):
     ]
     for number in (1, 2):
         crawl_sources(tmp_path, sources, output=f"part{number}", shard=f"{number}/2")
-    genrebench.build([tmp_path / "part1", tmp_path / "part2"], tmp_path / "benchmark", jobs=1)
+    genrebench.build([tmp_path / "part1", tmp_path / "part2"], tmp_path / "benchmark", health=False, jobs=1)
     assert sorted(page.url for page in genrebench.read(tmp_path / "benchmark")) == sorted(urls)
 
 

@@ -1,31 +1,21 @@
 import json
-import os
+import shutil
 
 import pytest
 
 import genrebench
 from genrebench.core.errors import InputError
 from genrebench.io.outputs import claim_folder
-from genrebench.miniweb.server import running_hosts
 from genrebench.miniweb.web import miniature_web
 
 
-def few_open_files():
-    import resource
+def test_the_demo_runs_with_a_proxy_set_and_few_open_files(first_demo):
+    assert first_demo.proxied == []
+    assert "say nothing about accuracy" in first_demo.messages
 
-    resource.setrlimit(resource.RLIMIT_NOFILE, (256, 256))  # macOS's default
 
-
-def test_the_demo_runs_twice_with_a_proxy_set_and_few_open_files(cli, tmp_path):
-    with running_hosts(1) as (proxy,):
-        names = ("http_proxy", "HTTP_PROXY", "https_proxy", "all_proxy", "ALL_PROXY")
-        environment = os.environ | dict.fromkeys(names, proxy.url) | {"no_proxy": "", "NO_PROXY": ""}
-        limit = few_open_files if os.name == "posix" else None
-        first = cli("demo", cwd=tmp_path, env=environment, preexec_fn=limit)
-    assert proxy.requested == []
-    assert "say nothing about accuracy" in first.stderr
-
-    folder = tmp_path / "genrebench-demo"
+def test_a_second_demo_replaces_the_first_and_nothing_else(cli, first_demo, tmp_path):
+    folder = shutil.copytree(first_demo.folder, tmp_path / "demo")
     (folder / "notes.txt").write_text("mine")
     second = json.loads(cli("demo", folder, "--json").stdout)
     assert sum(second["crawl"]["kept"].values()) == 242

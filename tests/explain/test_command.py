@@ -5,9 +5,12 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
 import genrebench
 from genrebench.analyses.explain.catalogue import NAMES
+from genrebench.analyses.explain.classifiers import CLASSIFIERS
+from genrebench.cli import make_app
 
 HOSTILE = "=<script>alert(1)</script>"
 SENTENCES = {
@@ -33,7 +36,7 @@ def write_texts(path, size, seed, swap=False):
         {
             "id": f"{seed}-{genre}-{number}",
             "label": genres[genres.index(genre) - swap],
-            "group": f"{seed}-{number // 2}",
+            "group": f"{seed}-{number % 3}",  # few groups make few folds
             "text": " ".join(draw.choices(sentences, k=draw.randint(4, 9))),
         }
         for genre, sentences in SENTENCES.items()
@@ -49,12 +52,16 @@ def read_table(path):
 
 
 @pytest.fixture(scope="module")
-def run(parse, cli, tmp_path_factory):
+def run(parse, tmp_path_factory):
     """The test input has its labels swapped, so a model that saw none of it gets all of it wrong."""
     pytest.importorskip("xgboost")
     folder = tmp_path_factory.mktemp("explain")
     train, test = write_texts(folder / "a.jsonl", 8, 0), write_texts(folder / "b.jsonl", 3, 1, swap=True)
-    done = cli("analyze", "explain", train, "--test", test, "-o", folder / "out")
+    words = ["analyze", "explain", train, "--test", test, "-o", folder / "out", "--jobs", 1]
+    with pytest.MonkeyPatch.context() as patch:  # forests of full size would be most of the time
+        patch.setattr(CLASSIFIERS["Random forest"].estimator, "n_estimators", 5)
+        done = CliRunner().invoke(make_app(), list(map(str, words)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
     return folder / "out", done, json.loads((folder / "out" / "result.json").read_text("utf-8"))
 
 

@@ -1,7 +1,7 @@
 import json
-import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -41,18 +41,21 @@ def readers_folder(page, tmp_path):
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run_in_order(page, cli, readers_folder):
-    environment = {**os.environ, "HF_HOME": str(readers_folder / "hf"), "HF_HUB_OFFLINE": "1"}
-    place = {"cwd": readers_folder, "env": environment}
+def test_the_examples_run_in_order(page, cli, readers_folder, monkeypatch, request):
+    monkeypatch.setenv("HF_HOME", str(readers_folder / "hf"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     for language, code in examples(page):
         if language == "python":
             (readers_folder / "example.py").write_text(code, "utf-8")
-            subprocess.run([sys.executable, "example.py"], check=True, **place)
+            subprocess.run([sys.executable, "example.py"], check=True, cwd=readers_folder)
         else:
             for line in code.splitlines():
                 program, *arguments = shlex.split(line)
                 assert program == "genrebench"
-                cli(*arguments, **place)
+                if arguments == ["demo", "demo"]:  # the demo's own tests run it so
+                    shutil.copytree(request.getfixturevalue("first_demo").folder, readers_folder / "demo")
+                else:
+                    cli(*arguments, cwd=readers_folder)
 
 
 def test_the_command_reference_is_current():

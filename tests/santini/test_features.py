@@ -63,7 +63,7 @@ def test_an_unreadable_page_keeps_its_row(tmp_path):
 
 
 def test_a_benchmarks_mask_and_palette_apply(rows_of, tmp_path):
-    genrebench.build(PAGES, folder := tmp_path / "benchmark")
+    genrebench.build(PAGES, folder := tmp_path / "benchmark", health=False)
     palette = Palette("", (Genre("blog"), Genre("faq"), Genre("shop", words=("cart", "shipping"))))
     write_info(folder, replace(benchmark_info(folder), palette=palette, mask=Mask(words=("cart",))))
     rows = rows_of(folder).values()
