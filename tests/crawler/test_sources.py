@@ -203,6 +203,23 @@ def test_an_entry_has_the_address_that_a_feed_reader_opens(item, expected, encod
     assert [entry.url for entry in read_feed(feed.encode(encoding), A).entries if entry.url] == expected
 
 
+@pytest.mark.parametrize(
+    "date",
+    [
+        "2020-06-05T23:00:00-08:00",
+        "2020/6/5",
+        "2020年06月05日",
+        "20200605",
+        "5 Jun 2020",
+        "Fr, 05 Jun 2020 00:30 +0200",
+    ],
+)
+@pytest.mark.parametrize("tag", ["pubDate", "updated"])
+def test_an_entry_has_the_day_that_its_feed_states(tag, date):
+    feed = f"<rss><channel><item><link>{B}</link><{tag}>{date}</{tag}></item></channel></rss>"
+    assert read_feed(feed.encode(), A).entries == [(B, "20200605")]
+
+
 def test_a_feed_resolves_no_entity_and_makes_no_request(web, tmp_path):
     site = web.site()
     feed = f"<rss><channel><item><link>{B}&e;</link></item></channel></rss>"

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import AsyncIterator
+from email.utils import parsedate
 from io import BytesIO
-from time import strftime
 from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
@@ -18,11 +18,12 @@ from genrebench_crawler.sources.context import ListingContext
 from genrebench_crawler.sources.xml_files import DECLARES_ENTITIES, UnusableXml
 
 _FIRST_TAG = re.compile(r"<(?![!?])")
+_FROM_THE_YEAR_DOWN = re.compile(r"(\d{4})\D(\d\d?)\D(\d\d?)")
 
 
 class FeedEntry(NamedTuple):
     url: str | None  # None if it is not usable
-    date: str  # yyyyMMdd in UTC, or empty
+    date: str  # yyyyMMdd, or empty
 
 
 class FeedContent(NamedTuple):
@@ -77,5 +78,10 @@ def _link(item: Any, base: str) -> str | None:
 
 
 def _date(entry: Any) -> str:
-    date = entry.get("published_parsed") or dict(entry).get("updated_parsed")
-    return strftime("%Y%m%d", date) if date else ""
+    """feedparser comes last: it takes 2020/06/05 for 1 January, and knows only English weekdays."""
+    field = "published" if entry.get("published") else "updated"
+    written = dict(entry).get(field, "")
+    if found := _FROM_THE_YEAR_DOWN.match(written):
+        return "{}{:0>2}{:0>2}".format(*found.groups())
+    date = parsedate(written) or dict(entry).get(f"{field}_parsed")
+    return f"{date[0]:04}{date[1]:02}{date[2]:02}" if date else ""
