@@ -10,25 +10,29 @@ from benchmarks.corpora import corpus
 from genrebench.cli.output import print_table
 from genrebench.core.mask import NO_MASK
 from genrebench.core.palette import Palette
+from genrebench.models.corpus import examples_of
 from genrebench.models.folds import make_folds
 from genrebench.models.multiview.classifier import MultiViewClassifier
-from genrebench.scale.encoding import encode_corpus
+from genrebench.scale.encoding import encode_pages
 
 LABELS_A_GENRE = 10
 
 
 def accuracies(name: str, seeds: range) -> np.ndarray:
     """For each seed, the accuracy without and with the unlabelled pages."""
-    examples = encode_corpus(genrebench.read(corpus(name)), "multiview", Palette(name, ()), NO_MASK)[1]
+    pages = encode_pages(genrebench.read(corpus(name)), MultiViewClassifier().needed_views(), NO_MASK)
+    examples = examples_of(pages, Palette(name, ()))
     results = []
     for seed in seeds:
         pool, test = next(make_folds(examples.labels, examples.sites, 3, seed))
         random = np.random.default_rng(seed)
         by_genre = (pool[examples.labels[pool] == genre] for genre in range(len(examples.palette.genres)))
         given = np.concatenate([random.choice(rows, LABELS_A_GENRE, replace=False) for rows in by_genre])
-        unlabelled, tested = examples.take(np.setdiff1d(pool, given)).encoded, examples.take(test)
-        scorers = [MultiViewClassifier(seed).learn(examples.take(given), pages) for pages in ((), unlabelled)]
-        results.append([(scorer.judge(tested.encoded).best == tested.labels).mean() for scorer in scorers])
+        unlabelled, tested = examples.take(np.setdiff1d(pool, given)).features, examples.take(test)
+        scorers = [
+            MultiViewClassifier(seed).learn(examples.take(given), pages) for pages in (None, unlabelled)
+        ]
+        results.append([(scorer.judge(tested.features).best == tested.labels).mean() for scorer in scorers])
     return np.array(results)
 
 

@@ -4,17 +4,14 @@ import genrebench
 from benchmarks.corpora import corpus, read_labels
 from genrebench.cli.output import print_table
 from genrebench.models.model import SHIPPED, Model
-from genrebench.models.predictions import Predictor
 
 
 def judge_on_crawl(model: Model) -> tuple[float, float]:
     """Precision and coverage. A label is right if it is among the page's acceptable genres."""
     labels = read_labels(corpus("random-crawl-labels"))
     acceptable = {page: row[model.palette.name] for page, row in labels.items()}
-    predictor = Predictor([model])
-    rows = [
-        predictor.rows(page)[0] for page in genrebench.read(corpus("random-crawl")) if page.id in acceptable
-    ]
+    pages = [page for page in genrebench.read(corpus("random-crawl")) if page.id in acceptable]
+    rows = list(genrebench.predict(pages, models=model))
     right = [row["label"] in acceptable[row["id"]] for row in rows if row["label"]]
     return sum(right) / len(right), len(right) / len(rows)
 

@@ -1,7 +1,7 @@
 """Tables 2 to 6 of Santini (2006), with ours beside hers: python -m benchmarks.santini"""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,8 @@ from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.progress import track
 from genrebench.document.document import parse
+from genrebench.encoders.encoder import Features, one_object_each
+from genrebench.encoders.santini.encoder import PROFILE, profiles_in
 from genrebench.encoders.santini.profile import Profile, profile_of
 from genrebench.encoders.santini.sets import SETS
 from genrebench.models.estimator import Examples
@@ -70,12 +72,18 @@ def profiles_of(name: str) -> list[tuple[Page, Profile]]:
     return [(page, profile) for page, profile in results if not isinstance(profile, UnreadablePage)]
 
 
+def features_of(profiles: Iterable[Profile]) -> Features:
+    """The method takes no notice of the pages' forms."""
+    matrix = one_object_each(profiles)
+    return Features(np.zeros(len(matrix), np.intp), {PROFILE: matrix})
+
+
 def examples_of(name: str) -> Examples:
     """As in the paper, empty pages are left out, and folds take no notice of sites."""
     pages = [(str(page.label), profile) for page, profile in profiles_of(name) if len(profile.keys)]
     genres, labels = np.unique([label for label, _ in pages], return_inverse=True)
     palette = Palette(name, ()).for_labels(genres.tolist())
-    return Examples([profile for _, profile in pages], labels, np.arange(len(pages)), palette)
+    return Examples(features_of(profile for _, profile in pages), labels, np.arange(len(pages)), palette)
 
 
 def cross_validate(examples: Examples, repeats: int, discriminant: bool = False) -> Any:
@@ -86,11 +94,15 @@ def cross_validate(examples: Examples, repeats: int, discriminant: bool = False)
     for number, (train_rows, test_rows) in enumerate(splits):
         train, test = examples.take(train_rows), examples.take(test_rows)
         scorer = SantiniClassifier().learn_sets(train)
-        guesses = scorer.opinions(test.encoded).argmax(axis=2)
+        guesses = scorer.opinions(test.features).argmax(axis=2)
         if discriminant:
             set1 = scorer.sets[0]
-            analysis = LinearDiscriminantAnalysis().fit(values_of(train.encoded, set1), train.labels)
-            guesses = np.column_stack([guesses, analysis.predict(values_of(test.encoded, set1))])
+            analysis = LinearDiscriminantAnalysis().fit(
+                values_of(profiles_in(train.features), set1), train.labels
+            )
+            guesses = np.column_stack(
+                [guesses, analysis.predict(values_of(profiles_in(test.features), set1))]
+            )
         right[number // FOLDS, test_rows] = guesses == test.labels[:, None]
     return right
 
@@ -122,10 +134,10 @@ def print_accuracy(examples: dict[str, Examples], repeats: int) -> None:
 def agreement_rows(
     palette: str, examples: Examples, crawl: dict[str, Profile], verdicts: Sequence[dict[str, Any]]
 ) -> list[list[object]]:
-    scorer = SantiniClassifier().learn(examples, list(crawl.values()))
-    judgement = scorer.judge([crawl[verdict["id"]] for verdict in verdicts])
+    scorer = SantiniClassifier().learn(examples, features_of(crawl.values()))
+    judgement = scorer.judge(features_of(crawl[verdict["id"]] for verdict in verdicts))
     best = np.array(scorer.genres)[judgement.best]
-    agreed = np.array([reason is None for reason in judgement.reasons])
+    agreed = ~judgement.abstains
     right = np.array([genre in verdict[palette] for genre, verdict in zip(best, verdicts, strict=True)])
     rules = {genre: f"{votes} of 3" for genre, votes in zip(scorer.genres, scorer.needed_votes, strict=True)}
     rows: list[list[object]] = []

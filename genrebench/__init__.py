@@ -29,7 +29,7 @@ _HOMES = {
     "load_model": "models.model",
     "MultiViewClassifier": "models.multiview.classifier",
     "SantiniClassifier": "models.santini.classifier",
-    "HashedView": "encoders.hashed.view",
+    "HashedView": "views.hashed_view",
     "Page": "core.page",
     "GenrebenchError": "core.errors",
     "InputError": "core.errors",

@@ -1,13 +1,13 @@
 """The pages that the shipped models learn from, and those that they are judged on."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import genrebench
 from benchmarks.corpora import corpus, read_labels
 from genrebench.core.mask import NO_MASK
-from genrebench.encoders.hashed.encoder import bags_of
+from genrebench.encoders.hashed.encoder import UNICODE_CUES
 from genrebench.models.corpus import EncodedPage, sites_of
 from genrebench.scale.encoding import encode_pages
 
@@ -25,7 +25,7 @@ class Judged:
 
 @cache
 def encoded(name: str) -> list[EncodedPage]:
-    return encode_pages(genrebench.read(corpus(name)), bags_of, NO_MASK)
+    return encode_pages(genrebench.read(corpus(name)), UNICODE_CUES.views, NO_MASK)
 
 
 def training_pages(palette: str) -> list[Judged]:
@@ -36,7 +36,7 @@ def training_pages(palette: str) -> list[Judged]:
         labels = read_labels(path)
         for page in encoded(path.stem):
             if (row := labels.get(page.page.id)) and palette in row and row["sure"] and not page.defect:
-                relabelled = page._replace(page=replace(page.page, label=next(iter(row[palette]), None)))
+                relabelled = page._replace(page=page.page.with_label(next(iter(row[palette]), None)))
                 pages.append(Judged(relabelled, row[palette], path.stem))
     test_ids = read_labels(corpus("random-crawl-labels"))
     test_sites = set(sites_of([page for page in encoded(CRAWL) if page.page.id in test_ids]))

@@ -14,6 +14,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from benchmarks.corpora import corpus
+from genrebench.core.kernels import compiled
 from genrebench.document.keys import KeyIndex, Keys
 from genrebench.document.tag_features import TAG, TEMPLATES, feature_key, traits_of
 from genrebench.document.tagger import FORMAT, POS, POS_TAGS, UNDECIDED, WEIGHTS_FILE, Tagger
@@ -66,7 +67,7 @@ def training_examples(sentences: list[dict[str, Any]]) -> tuple[Keys, Tags]:
     return np.concatenate(features), np.concatenate(answers)
 
 
-@njit
+@compiled
 def all_feature_keys(traits: Any, places: Any) -> Keys:
     keys = np.empty((len(places), len(TEMPLATES)), np.int64)
     for i in range(len(places)):

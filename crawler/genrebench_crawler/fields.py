@@ -7,7 +7,7 @@ from unicodedata import normalize
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 from selectolax.lexbor import SelectolaxError
 
-from genrebench.document.document import tree_of
+from genrebench.document.parser import tree_of
 
 
 class RecipeTable(BaseModel):

@@ -13,8 +13,8 @@ from genrebench.benchmark.evaluation.result import Answers, Evaluation, Protocol
 from genrebench.benchmark.evaluation.systems import (
     DEFAULT_SEED,
     baseline_answers,
-    encoder_for,
     method_answers,
+    views_for,
 )
 from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError, suggest
@@ -53,13 +53,13 @@ def evaluate(
     _check_request(split, folds, repeats)
     _check_predictions(files, as_list(columns), test)
     mapping = dict(mapping or {})
-    encode = encoder_for(filter(None, (None if files else method, compare)), baselines)
+    views = views_for(filter(None, (None if files else method, compare)), baselines)
     given, other = read(input), read([] if test is None else test)
     if on_own_split := test is None and bool(files or split == "benchmark"):
         given = with_known_splits(given, "use --split site")
     palette, mask = palette_and_mask(input)
     mask |= palette_and_mask(test)[1]
-    pages, test_pages = (encode_pages(labelled(source), encode, mask, jobs) for source in (given, other))
+    pages, test_pages = (encode_pages(labelled(source), views, mask, jobs) for source in (given, other))
     if not files:
         protocols.check_mapping(pages + test_pages, mapping)
     classes = palette.names or sorted({item.page.label or "" for item in pages})

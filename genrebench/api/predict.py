@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 
 from genrebench.api.inputs import Inputs, open_inputs
@@ -12,9 +11,11 @@ from genrebench.io.outputs import check_folder, claim_file
 from genrebench.io.outputs.kinds import PREDICTIONS
 from genrebench.io.readers.reading import Reading
 from genrebench.io.readers.unpacking import DamagedFile
-from genrebench.io.tables import Row, write_rows
-from genrebench.models.predictions import Predictor
-from genrebench.scale.predicting import Models, list_models, load_models, predict_pages, with_progress
+from genrebench.io.tables import Row, write_batches
+from genrebench.models.predictions import prediction_schema
+from genrebench.models.predictor import Predictor
+from genrebench.scale.jobs import Job
+from genrebench.scale.predicting import Models, list_models, load_models, with_progress
 from genrebench.scale.summary import PaletteSummary, Tally
 
 # A file, a folder for shards, or a function that uses up the stream of rows.
@@ -72,22 +73,17 @@ def predict(
         predictor = Predictor(load_models(models), precision, explain, verdicts)
         tally, kept, shards = Tally(), list[Row](), (0, 0)
 
-        if is_folder or cluster:
-            from genrebench.scale.jobs import ShardedJob
-
-            job = ShardedJob(predictor, reading, jobs, cluster)
+        job = Job(predictor, reading, jobs, cluster)
         if path is not None and is_folder:
             shards = job.fill_folder(path, tally)
         else:
-            rows = (
-                job.rows_from_cluster()
-                if cluster
-                else _local_rows(predictor, reading, jobs, callable(output))
-            )
+            batches = tally.passing(job.batches() if callable(output) else with_progress(job.batches()))
             if path is not None:
-                write_rows(path, tally.passing(rows), predictor.schema())
+                write_batches(path, batches, prediction_schema(explain))
             else:
-                (output if callable(output) else kept.extend)(tally.passing(rows))
+                (output if callable(output) else kept.extend)(
+                    row for batch in batches for row in batch.rows()
+                )
 
     palettes = [tally.summary(model.palette.name, model.digest) for model in predictor.models]
     return _finish(
@@ -107,11 +103,6 @@ def _check_output(path: Path, is_folder: bool, reading: Reading, other_inputs: S
         from genrebench.scale.folder import KIND
 
         check_folder(path, KIND)
-
-
-def _local_rows(predictor: Predictor, reading: Reading, jobs: int | None, quiet: bool) -> Iterator[Row]:
-    by_page = predict_pages(predictor, reading, jobs)
-    return chain.from_iterable(by_page if quiet else with_progress(by_page))
 
 
 def _finish(reading: Reading, predictions: Predictions) -> Predictions:

@@ -7,16 +7,16 @@ from genrebench.api.inputs import Inputs, palette_and_mask, read, refuse_as_outp
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.progress import say
+from genrebench.core.sampling import RandomOrder
 from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import MODEL
-from genrebench.models.corpus import labelled, sample_pages
+from genrebench.models.corpus import labelled
+from genrebench.models.estimator import most_unlabelled
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.models.model import Model
 from genrebench.models.training import TrainingPages, fit_model
-from genrebench.scale.encoding import encode_pages
-
-_UNLABELLED_SAMPLE = 3000
+from genrebench.scale.encoding import encode_pages, sample_encoded
 
 
 def train(
@@ -42,7 +42,7 @@ def train(
             f"The method '{method}' cannot learn from pages outside the palette; leave out --outside."
         )
     # Open every input first, so that a wrong name is refused before any work.
-    given, pool, strangers = (
+    given, pool, of_no_genre = (
         read([] if source is None else source) for source in (inputs, unlabelled, outside)
     )
     if output is not None:
@@ -50,15 +50,23 @@ def train(
             refuse_as_output(output, source)
     with claim_file(output, MODEL):
         palette, mask = palette_and_mask(inputs)
-        encode = classifier.scorer_type.encode
+        views = classifier.needed_views()
+        examples = encode_pages(
+            labelled(given if all_splits else _without_test_split(given)), views, mask, jobs
+        )
+        # Some of the sample will be error pages, or too unlike the genres to be used.
+        pool_size = most_unlabelled(len(examples)) * 6 // 5
         pages = TrainingPages(
             replace(palette, name=name or palette.name),
-            labelled=encode_pages(
-                labelled(given if all_splits else _without_test_split(given)), encode, mask, jobs
-            ),
-            outside=encode_pages(_without_labels(strangers), encode, mask, jobs),
-            unlabelled=encode_pages(
-                sample_pages(_without_labels(pool), _UNLABELLED_SAMPLE, seed), encode, mask, jobs
+            labelled=examples,
+            outside=encode_pages(_without_labels(of_no_genre), views, mask, jobs),
+            unlabelled=sample_encoded(
+                _without_labels(pool),
+                views,
+                mask,
+                jobs,
+                size=pool_size,
+                order=RandomOrder(seed, "unlabelled"),
             ),
             mask=mask,
         )
@@ -71,7 +79,7 @@ def train(
 
 
 def _without_labels(pages: Iterable[Page]) -> Iterator[Page]:
-    return (replace(page, label=None) for page in pages)
+    return (page.with_label(None) for page in pages)
 
 
 def _without_test_split(pages: Iterable[Page]) -> Iterator[Page]:

@@ -8,6 +8,7 @@ from genrebench.core.errors import UnreadablePage
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.document.document import Document, parse
+from genrebench.document.outline import TAG
 from genrebench.io.tables import Row
 
 # Some pages repeat the visitor's User-Agent, which holds the address of whoever crawled.
@@ -36,7 +37,7 @@ def extract(page: Page, mask: Mask) -> tuple[Content, Document]:
     if page.html:
         page = replace(page, html=_ECHOED_CONTACT.sub(rb"\1", page.html))
     document = parse(page)
-    if not document.text and not document.title and not document.outline.texts_of("frame"):
+    if not document.text and not document.title and not document.outline.tag_counts()[TAG["frame"]]:
         raise UnreadablePage("empty")
     text = mask.hide_in_text(document.text)
     if text != document.text:  # a gap would show where the word stood, and its length

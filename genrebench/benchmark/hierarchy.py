@@ -10,7 +10,7 @@ from genrebench.core.palette import Genre, Palette
 
 def roll_up(pages: Iterable[Page], palette: Palette) -> tuple[Iterator[Page], Palette]:
     """A genre without a parent stays as it is."""
-    parents = {genre.name: genre.parent for genre in palette.genres if genre.parent}
+    parents = palette.parents
     if not parents:
         raise InputError(
             f"No genre of the palette '{palette.name}' names a parent; add `parent` in the recipe, "
@@ -22,4 +22,6 @@ def roll_up(pages: Iterable[Page], palette: Palette) -> tuple[Iterator[Page], Pa
         words = dict.fromkeys(word for child in children for word in child.words)
         genres[parent] = Genre(parent, ", ".join(child.name for child in children), tuple(words))
     rolled = Palette(palette.name, tuple(genres.values()), "basic" if palette.level == "sub" else "super")
-    return (replace(page, label=parents.get(page.label or "", page.label)) for page in pages), rolled
+    return (
+        replace(page, labels=frozenset(parents.get(label, label) for label in page.labels)) for page in pages
+    ), rolled

@@ -1,6 +1,5 @@
-import json
+import sys
 from collections.abc import Iterator
-from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from genrebench.cli.options import InputsArgument, JobsOption, JsonOption
-from genrebench.cli.output import print_json, print_table
+from genrebench.cli.output import print_table
 from genrebench.core.progress import say
 
 if TYPE_CHECKING:
@@ -54,7 +53,14 @@ def predict(
     """Label pages by genre, with a confidence, or say why there is no label."""
     from genrebench.api.predict import IncompletePredictions, predict
 
-    print_rows = _print_json_rows if as_json else _print_explanations if explain else _print_rows
+    json_rows: list[Any] | None = [] if as_json else None
+
+    def print_rows(rows: Iterator[dict[str, Any]]) -> None:
+        if json_rows is not None:
+            json_rows.extend(map(_packed, rows))
+        else:
+            (_print_explanations if explain else _print_rows)(rows)
+
     try:
         result = predict(
             inputs,
@@ -67,9 +73,9 @@ def predict(
             verdicts=verdicts,
         )
     except IncompletePredictions as error:
-        _print_summary(error.predictions, as_json)
+        _print_summary(error.predictions, json_rows)
         raise
-    _print_summary(result, as_json)
+    _print_summary(result, json_rows)
     if not result.pages:
         say("The input holds no pages.")
 
@@ -93,23 +99,25 @@ def _page_name(row: dict[str, Any]) -> str:
     return row["url"] if row["url"] and row["file"] else row["id"]
 
 
-def _print_json_rows(rows: Iterator[dict[str, Any]]) -> None:
-    """The first part of the one object, which `_print_summary` closes."""
-    separator = opening = '{\n  "rows": ['
-    for row in rows:
-        print(f"{separator}\n    {json.dumps(row)}", end="")
-        separator = ","
-    print(opening if separator == opening else "\n  ", end="],")
+def _packed(row: dict[str, Any]) -> Any:
+    """As text, a row waits in a fraction of the memory."""
+    import orjson
+
+    from genrebench.io.tables import to_json
+
+    return orjson.Fragment(to_json(row))
 
 
-def _print_summary(result: "Predictions", as_json: bool) -> None:
-    summary = {name: value for name, value in asdict(result).items() if name != "rows"}
-    if result.output is None:
-        if as_json:
-            print(json.dumps(summary, indent=2).removeprefix("{"))
-    elif as_json:
-        print_json(summary)
-    else:
+def _print_summary(result: "Predictions", json_rows: list[Any] | None) -> None:
+    """`json_rows` are None unless JSON is asked for."""
+    if json_rows is not None:
+        import orjson
+
+        rows = {"rows": json_rows} if result.output is None else {}
+        summary = {name: value for name, value in vars(result).items() if name != "rows"}
+        layout = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
+        sys.stdout.buffer.write(orjson.dumps(rows | summary, default=str, option=layout))
+    elif result.output is not None:
         palettes = result.palettes
         print_table(
             ("palette", "labelled", "coverage", "no label"),

@@ -50,7 +50,8 @@ def train(
     print_table(("genre", "pages"), model.pages.items())
     print(f"\nWrote {output} (digest {model.digest}; languages: {', '.join(model.languages) or 'any'}).")
     if "held_out_accuracy" in model.scores:
-        print(f"Accuracy on held-out training pages: {model.scores['held_out_accuracy']:.1%}.")
+        before = ", without co-training" if unlabelled and method == "multiview" else ""
+        print(f"Accuracy on held-out training pages{before}: {model.scores['held_out_accuracy']:.1%}.")
     if model.threshold:
         print(f"It abstains below a confidence of {model.threshold:.2f}.")
     if model.note:

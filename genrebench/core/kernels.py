@@ -1,13 +1,16 @@
-"""Hot loops, written once and run either by Python or by numba.
+"""Hot loops: written once as plain Python over arrays, and compiled by numba.
 
-Loading numba takes longer than Python needs for a few pages, so a process interprets the kernels
-until it has seen enough content to repay the load. Kernels therefore keep to what both mean alike:
-indexing flat arrays, and integers that stay within 63 bits.
+- A `@compiled` function is always compiled, on first use.
+- A `@kernel` is interpreted until the process has seen enough content to repay loading numba, so that
+  one page never waits for it. It must mean the same in both modes: it allocates no array, only indexes and
+  slices those that it is given, and keeps its integers within 63 bits.
+
+Either may call plain functions, which are compiled along with it.
 """
 
 import ctypes
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -16,7 +19,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 _BYTES_WORTH_COMPILING = 3_000_000
 _bytes_seen = 0
-_unregistered_helpers: list[Callable[..., Any]] = []
 
 
 def expect_work(size: int = _BYTES_WORTH_COMPILING) -> None:
@@ -25,33 +27,26 @@ def expect_work(size: int = _BYTES_WORTH_COMPILING) -> None:
     _bytes_seen += size
 
 
-def helper(function: F) -> F:
-    """Mark a function that kernels call. Keep it in their file: numba's cache watches only that."""
-    _unregistered_helpers.append(function)
-    return function
-
-
 def kernel(function: F) -> F:
-    """Mark a loop over arrays that Python code calls."""
+    machine_code = _on_first_use(function, allocates=False)
 
     @wraps(function)
     def run(*arguments: Any) -> Any:
         if _bytes_seen >= _BYTES_WORTH_COMPILING:
-            return _compile(function)(*arguments)
-        # A memoryview yields Python numbers, which are quicker than NumPy's and do not wrap round.
-        return function(*(a.data if isinstance(a, np.ndarray) else a for a in arguments))
+            return machine_code(*arguments)
+        return function(*map(_interpretable, arguments))
 
     return cast(F, run)
 
 
-def compiled(function: F, **options: Any) -> F:
-    """Compile on first use, and keep the code for later processes where some folder can be written."""
-    from numba import njit
+def compiled(function: F) -> F:
+    return _on_first_use(function, allocates=True)
 
-    try:
-        return cast(F, njit(cache=True, **options)(function))
-    except RuntimeError:  # a read-only install, run by a user without a home
-        return cast(F, njit(**options)(function))
+
+def inlined(function: F) -> F:
+    """Mark a small step of a hot loop, for which a call would cost more than the work."""
+    vars(function)["is_inlined"] = True
+    return function
 
 
 def word_at(address: int) -> int:
@@ -63,30 +58,25 @@ def byte_at(address: int) -> int:
     return ctypes.c_uint8.from_address(address).value
 
 
-@cache
-def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
-    from numba.extending import register_jitable
+def _on_first_use(function: F, allocates: bool) -> F:
+    machine_code = None
 
-    _compile_memory_readers()
-    while _unregistered_helpers:
-        register_jitable(forceinline=True, _nrt=False)(_unregistered_helpers.pop())
-    # Kernels allocate nothing, and without reference counting their inner calls are far cheaper.
-    return compiled(function, nogil=True, _nrt=False)
+    @wraps(function)
+    def run(*arguments: Any) -> Any:
+        nonlocal machine_code
+        if machine_code is None:
+            from genrebench.core.compiling import compile_function
+
+            machine_code = compile_function(function, allocates, {word_at: 64, byte_at: 8})
+        return machine_code(*arguments)
+
+    return cast(F, run)
 
 
-@cache
-def _compile_memory_readers() -> None:
-    from llvmlite import ir
-    from numba import types
-    from numba.extending import intrinsic, overload
-
-    def compile_reader(reader: Callable[[int], int], bits: int) -> None:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            value = builder.load(builder.inttoptr(arguments[0], ir.IntType(bits).as_pointer()))
-            return builder.zext(value, ir.IntType(64))
-
-        load: Any = intrinsic(lambda context, address: (types.int64(types.int64), generate))
-        overload(reader)(lambda address: lambda address: load(address))
-
-    compile_reader(word_at, 64)
-    compile_reader(byte_at, 8)
+def _interpretable(argument: Any) -> Any:
+    """A memoryview yields Python numbers, which are quicker than NumPy's and do not wrap round."""
+    if isinstance(argument, np.ndarray):
+        return argument.data
+    if hasattr(argument, "_fields"):
+        return argument._make(map(_interpretable, argument))
+    return argument

@@ -1,43 +1,100 @@
 """A page: its bytes, and where they came from."""
 
 from codecs import BOM_UTF8
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from w3lib.encoding import html_encoding, html_to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode, to_unicode
+
+from genrebench.core.limits import MAX_PAGE_BYTES
 
 UTF8_HTML = "text/html; charset=utf-8"
 
+_NOT_GIVEN: Any = object()
 
-@dataclass(frozen=True, slots=True)
+
+@dataclass(frozen=True, init=False)
 class Page:
     """One page of any input. It has `html`, or else `text`, or else a `problem`."""
 
     id: str
-    html: bytes | None = None
-    text: str | None = None
-    content_type: str | None = None
-    url: str | None = None
-    site: str | None = None  # as the input gave it; `sites.site_of` also derives it
-    label: str | None = None
-    source: str | None = None
-    evidence: str | None = None
-    fetched_at: str | None = None  # ISO 8601, UTC
-    split: str | None = None
-    file: str | None = None  # with `offset` and `record_id`, the place in an archive
-    offset: int | None = None
-    record_id: str | None = None
-    problem: str | None = None  # why the content could not be read, as a reason such as "too_large"
+    html: bytes | None
+    text: str | None
+    content_type: str | None
+    url: str | None
+    site: str | None  # as the input gave it; `sites.site_of` also derives it
+    labels: frozenset[str]
+    source: str | None
+    evidence: str | None
+    fetched_at: str | None  # ISO 8601, UTC
+    split: str | None
+    file: str | None  # with `offset` and `record_id`, the place in an archive
+    offset: int | None
+    record_id: str | None
+    problem: str | None  # why the content could not be read, as a reason such as "too_large"
+    columns: Mapping[str, Any] = field(hash=False)  # the others of its row
+
+    def __init__(
+        self,
+        id: str,
+        html: bytes | None = None,
+        text: str | None = None,
+        content_type: str | None = None,
+        url: str | None = None,
+        site: str | None = None,
+        label: str | None = _NOT_GIVEN,
+        source: str | None = None,
+        evidence: str | None = None,
+        fetched_at: str | None = None,
+        split: str | None = None,
+        file: str | None = None,
+        offset: int | None = None,
+        record_id: str | None = None,
+        problem: str | None = None,
+        labels: Iterable[str] = (),
+        columns: Mapping[str, Any] | None = None,
+    ) -> None:
+        """`label` is short for `labels` with that one, and wins over them."""
+        if label is not _NOT_GIVEN:
+            labels = () if label is None else (label,)
+        vars(self).update(
+            id=id, html=html, text=text, content_type=content_type, url=url, site=site,
+            labels=frozenset(labels), source=source, evidence=evidence, fetched_at=fetched_at, split=split,
+            file=file, offset=offset, record_id=record_id, problem=problem, columns=columns or {},
+        )  # fmt: skip
+
+    @property
+    def label(self) -> str | None:
+        """The page's one genre. Several labels make a hybrid one, such as `NA+OP`."""
+        return "+".join(sorted(self.labels)) if len(self.labels) > 1 else next(iter(self.labels), None)
+
+    @property
+    def size(self) -> int:
+        return len(self.html or self.text or "")
+
+    def known_problem(self) -> str | None:
+        """Why the page cannot be read, as far as that shows without parsing it."""
+        return self.problem or ("too_large" if self.size > MAX_PAGE_BYTES else None)
+
+    def with_label(self, label: str | None) -> "Page":
+        return Page(**vars(self), label=label)
+
+    def without_content(self) -> "Page":
+        return replace(self, html=None, text=None, columns={})
 
     def markup(self) -> str:
         """The HTML as a browser decodes it."""
         return html_to_unicode(self.content_type, self.html or b"")[1]
 
-    def utf8_markup(self) -> bytes:
-        """The same in UTF-8. Most pages already are, and recoding them would cost half a parse."""
-        if self.html and html_encoding(self.content_type, self.html) == "utf-8":
-            return self.html.removeprefix(BOM_UTF8)
-        return self.markup().encode("utf-8", "replace")
+
+def utf8_markup(html: bytes, content_type: str | None) -> bytes:
+    """The HTML as a browser decodes it, in UTF-8. Most pages already are, and recoding costs half a parse."""
+    encoding = html_encoding(content_type, html)
+    if encoding == "utf-8":
+        return html.removeprefix(BOM_UTF8)
+    # Naming the encoding spares a second guess, which costs as much as several parses.
+    return to_unicode(html, encoding).removeprefix("\ufeff").encode("utf-8", "replace")
 
 
 def page_from_html(html: Any, id: str = "", url: str | None = None) -> Page:

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -23,15 +23,19 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() or c == "\n" else " " for c in text)
 
 
-def track(items: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
-    """Yield the items, with a bar on a terminal and an occasional line in a log."""
+def track(
+    items: Iterable[T], description: str, total: int | None = None, size_of: Callable[[T], int] = lambda _: 1
+) -> Iterator[T]:
+    """Yield the items, with a bar on a terminal and an occasional line in a log. A batch counts its size."""
     if total is None and isinstance(items, Sized):
         total = len(items)
     show = _with_bar if sys.stderr.isatty() else _with_log_lines
-    return show(items, description, total)
+    return show(items, description, total, size_of)
 
 
-def _with_bar(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
+def _with_bar(
+    items: Iterable[T], description: str, total: int | None, size_of: Callable[[T], int]
+) -> Iterator[T]:
     from rich import progress
 
     columns = (
@@ -41,13 +45,19 @@ def _with_bar(items: Iterable[T], description: str, total: int | None) -> Iterat
         progress.TimeElapsedColumn(),
     )
     with progress.Progress(*columns, console=console(), transient=True, redirect_stdout=False) as bar:
-        yield from bar.track(items, total=total, description=description)
+        task = bar.add_task(description, total=total)
+        for item in items:
+            yield item
+            bar.advance(task, size_of(item))
 
 
-def _with_log_lines(items: Iterable[T], description: str, total: int | None) -> Iterator[T]:
-    last_line = time.monotonic()
-    for done, item in enumerate(items, 1):
+def _with_log_lines(
+    items: Iterable[T], description: str, total: int | None, size_of: Callable[[T], int]
+) -> Iterator[T]:
+    last_line, done = time.monotonic(), 0
+    for item in items:
         yield item
+        done += size_of(item)
         if time.monotonic() - last_line > _SECONDS_BETWEEN_LOG_LINES:
             last_line = time.monotonic()
             say(f"{description}: {done:,}" + (f" of {total:,}" if total else ""))

@@ -61,6 +61,9 @@ class Reservoir(Generic[T]):
         self.items: list[T] = []  # in the order of their ranks
         self._order, self._size = order, size
 
+    def would_keep(self, key: str) -> bool:
+        return len(self.ranks) < self._size or self._order.rank(key) < self.ranks[-1]
+
     def offer(self, key: str, item: T) -> None:
         rank = self._order.rank(key)
         place = bisect_left(self.ranks, rank)

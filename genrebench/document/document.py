@@ -1,27 +1,40 @@
 """A page parsed once. It never holds the label, so no feature can see it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
 from genrebench.core.errors import UnreadablePage
-from genrebench.core.kernels import expect_work
-from genrebench.core.limits import MAX_PAGE_BYTES
+from genrebench.core.kernels import expect_work, kernel
 from genrebench.core.mask import NO_MASK, Mask
-from genrebench.core.page import Page, page_from_html
+from genrebench.core.page import Page, page_from_html, utf8_markup
+from genrebench.core.strings import Strings
 from genrebench.document.dom import flatten
-from genrebench.document.language import language_of
-from genrebench.document.nesting import check_nesting
-from genrebench.document.outline import ATTRIBUTE, KIND, START, TAG, Outline, decode, encode, outline_of_text
+from genrebench.document.language import languages_of
+from genrebench.document.outline import (
+    ATTRIBUTE,
+    KIND,
+    TAG,
+    Outline,
+    Outlines,
+    body_start,
+    decode,
+    encode,
+    first_element,
+    main_heading,
+    outline_at,
+)
+from genrebench.document.parser import tree_of
+from genrebench.document.plain_text import tidied
 
 if TYPE_CHECKING:
     from genrebench.document.tokens import Tokens
 
+_TITLE = TAG["title"]
 _STARTS_COMBINING_ACCENT = b"\xcc"  # in UTF-8
 
 
@@ -35,12 +48,12 @@ class Document:
         return len(self.outline.elements) > 0
 
     @cached_property
+    def _landmarks(self) -> tuple[int, int, int]:
+        return _find_landmarks(self.outline)
+
+    @property
     def body_start(self) -> int:
-        """Where the visible text begins in `outline.text`, after the title."""
-        if not self.has_markup:
-            return 0
-        bodies = np.flatnonzero(self.outline.elements[:, KIND] == TAG["body"])
-        return int(self.outline.elements[bodies[0], START]) if len(bodies) else len(self.outline.text)
+        return self._landmarks[0]
 
     @cached_property
     def text(self) -> str:
@@ -49,16 +62,15 @@ class Document:
 
     @cached_property
     def title(self) -> str:
-        return next(iter(self.outline.texts_of("title")), "")
+        return self.outline.text_of(element) if (element := self._landmarks[1]) else ""
 
     @cached_property
     def main_heading(self) -> str:
-        """The first heading of the highest rank that the page uses."""
-        return next((text for tag in ("h1", "h2", "h3") for text in self.outline.texts_of(tag) if text), "")
+        return self.outline.text_of(element) if (element := self._landmarks[2]) else ""
 
     @cached_property
     def language(self) -> str:
-        return language_of(self.text)
+        return languages_of(Outlines.of([self.outline]))[0]
 
     @cached_property
     def tokens(self) -> "Tokens":
@@ -84,8 +96,7 @@ class Document:
             attributes = attributes[
                 ~np.isin(attributes[:, KIND], [ATTRIBUTE["itemtype"], ATTRIBUTE["itemprop"]])
             ]
-        outline = replace(
-            self.outline,
+        outline = self.outline._replace(
             attributes=attributes,
             text=encode(mask.hide_in_text(decode(self.outline.text, raw)), raw),
             values=encode(mask.hide_in_names(decode(self.outline.values, raw)), raw),
@@ -95,27 +106,33 @@ class Document:
 
 def parse(page: Page, mask: Mask = NO_MASK) -> Document:
     """Raises `UnreadablePage` for a page that has a problem or is past a limit."""
-    if page.problem:
-        raise UnreadablePage(page.problem)
-    size = len(page.html or page.text or "")
-    if size > MAX_PAGE_BYTES:
-        raise UnreadablePage("too_large")
-    if not page.html:
-        expect_work(size * 10)  # markup is mostly skipped, but all of a text is scanned
-        return Document(outline_of_text(normalize("NFC", page.text or "")), page.url).masked(mask)
-    expect_work(max(size, min(size * 5, 300_000)))
-    markup = page.utf8_markup()
-    check_nesting(markup)
+    if problem := page.known_problem():
+        raise UnreadablePage(problem)
+    if page.html:
+        outline = outline_of_markup(page.html, page.content_type)
+    else:
+        outline = outline_at(outlines_of_texts(Strings.of([page.text or ""])), 0)
+    return Document(outline, page.url).masked(mask)
+
+
+def outline_of_markup(html: bytes, content_type: str | None) -> Outline:
+    expect_work(max(len(html), min(len(html) * 5, 300_000)))
+    markup = utf8_markup(html, content_type)
     outline = flatten(tree_of(markup))
     # Normalising every page would cost a parse, so only those that show a loose accent are.
     if _STARTS_COMBINING_ACCENT in outline.text.tobytes():
         outline = flatten(tree_of(normalize("NFC", markup.decode("utf-8", "replace"))))
-    return Document(outline, page.url).masked(mask)
+    return outline
 
 
-def tree_of(markup: str | bytes) -> LexborHTMLParser:
-    """With DOM events, a <select> takes time in the square of its options."""
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+def outlines_of_texts(texts: Strings) -> Outlines:
+    expect_work(len(texts.data) * 10)  # markup is mostly skipped, but all of a text is scanned
+    return Outlines.of_texts(tidied(texts))
+
+
+@kernel
+def _find_landmarks(outline: Outline) -> tuple[int, int, int]:
+    return body_start(outline), first_element(outline, _TITLE), main_heading(outline)
 
 
 def as_document(item: Any) -> Document:

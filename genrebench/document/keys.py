@@ -1,21 +1,15 @@
 """Words as 64-bit keys, and a dictionary of keys that compiled code can search."""
 
-from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.core.kernels import compiled
+from genrebench.core.kernels import compiled, inlined
 from genrebench.document.characters import FOLDED, code_points
 
 Keys = NDArray[np.int64]
-F = TypeVar("F", bound=Callable[..., Any])
-
-
-def inlined(function: F) -> F:
-    """Compile a step of a hot loop. It may allocate nothing, which spares it reference counting."""
-    return compiled(function, forceinline=True, _nrt=False)
 
 
 def word_keys(words: Iterable[str]) -> Keys:

@@ -5,7 +5,7 @@ Patterns are in lower case, one alternative a line. A space stands for itself.
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 _APOLOGY = r"(?:(?:we're sorry|we are sorry|sorry|w?h?o+ps|uh.oh|unfortunately|leider|but)\W+)*"
 
@@ -165,17 +165,28 @@ LOGIN_TITLE = _any_line(r"""
     logga in|вход|авторизация
 """)
 
-# Lines that stand in for content which a script or a redirect is to bring.
-STAND_IN_LINE = _any_line(r"""
+# Sentences that stand in for content which a script or a redirect is to bring.
+_WAITING = "(?:loading|please wait|redirecting|wird geladen|chargement|cargando|skip to (?:main )?content)"
+_REDIRECTED = "(?:if (?:you are )?not|you are being) redirected"
+STAND_IN = _any_line(rf"""
     \b(?:enable|activ|aktivier|requir|need|without|disabled|turn on|habilit|abilit).*javascript
     javascript.*(?:enabl|activ|aktivier|requir|disabled|not available|habilit|abilit)
-    ^\W*(?:loading|please wait|redirecting|wird geladen|chargement|cargando|skip to (?:main )?content)\W*$
-    ^(?:if (?:you are )?not|you are being) redirected
+    ^\W*{_WAITING}\W*$
+    ^{_REDIRECTED}
 """)
 
-CONSENT_LINE = _any_line(r"""
+CONSENT_WORDING = _any_line(r"""
     cookie|consent|privacy|personal data|partners|datenschutz|einwillig|confidentialité|privacidad
     ^(?:i )?(?:accept|agree|allow|reject|decline|manage|customi[sz]e|settings|more options|learn more)
     ^(?:alle )?(?:akzeptieren|ablehnen|zustimmen|einstellungen)|^(?:tout )?(?:accepter|refuser)
     ^(?:aceptar|rechazar|accetta|rifiuta|akkoord|accepteren|weigeren)
 """)
+
+
+@cache
+def opening_of_any_notice() -> re.Pattern[str]:
+    """Matches after a line end or a separator wherever a notice, or a sign of waiting, could."""
+    wordings = [_any_line(lines) for notice in NOTICES for lines in (notice.headlines, notice.sentences)]
+    return re.compile(
+        rf"[\n.!?|•·»›:/–—-][^\w\n\0]*+{_APOLOGY}(?:{'|'.join(wordings)}|{_WAITING}|{_REDIRECTED})"
+    )

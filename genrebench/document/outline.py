@@ -1,9 +1,13 @@
 """A page's elements, attributes and text as flat arrays, which compiled code can scan."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from genrebench.core.kernels import inlined
+from genrebench.core.strings import Strings
 
 # Stored models refer to tags and attributes by their place here: add only at the end.
 TAGS = tuple(
@@ -35,8 +39,10 @@ MAX_VALUE_BYTES = 120
 KIND, PARENT, START, END = range(4)
 
 
-@dataclass(frozen=True, slots=True)
-class Outline:
+_BODY, _HEADINGS = TAG["body"], (TAG["h1"], TAG["h2"], TAG["h3"])
+
+
+class Outline(NamedTuple):
     """Rows are in document order.
 
     An element is (tag, parent element or -1, start, end), with its text at `text[start:end]`.
@@ -49,12 +55,15 @@ class Outline:
     text: NDArray[np.uint8]  # UTF-8; white space collapsed, a line for each block
     values: NDArray[np.uint8]
 
+    def sizes(self) -> tuple[int, ...]:
+        return len(self.elements), len(self.attributes), len(self.text), len(self.values)
+
     def tag_counts(self) -> NDArray[np.intp]:
         return np.bincount(self.elements[:, KIND], minlength=len(TAGS))
 
-    def texts_of(self, tag: str) -> list[str]:
-        rows = self.elements[self.elements[:, KIND] == TAG[tag]].tolist()
-        return [" ".join(decode(self.text[row[START] : row[END]]).split()) for row in rows]
+    def text_of(self, element: int) -> str:
+        start, end = self.elements[element, START:].tolist()
+        return " ".join(decode(self.text[start:end]).split())
 
     def values_of(self, attribute: str, tag: str | None = None) -> list[str]:
         """An attribute's values, each cut at `MAX_VALUE_BYTES`."""
@@ -74,7 +83,74 @@ class Outline:
         text[line_ends[line_ends >= 0]] = ord("\n")
         elements = self.elements.copy()
         elements[:, START:] = places[elements[:, START:]]
-        return replace(self, elements=elements, text=text)
+        return self._replace(elements=elements, text=text)
+
+
+class Outlines(NamedTuple):
+    """The outlines of many pages, end to end. Places in each still count from its own start."""
+
+    joined: Outline
+    bounds: NDArray[np.int64]  # row `i` is where page `i` starts in each array of `joined`
+
+    @classmethod
+    def of(cls, outlines: Sequence[Outline]) -> Self:
+        outlines = [_EMPTY, *outlines]
+        sizes = np.array([outline.sizes() for outline in outlines], np.int64)
+        return cls(Outline._make(map(np.concatenate, zip(*outlines, strict=True))), sizes.cumsum(axis=0))
+
+    @classmethod
+    def of_texts(cls, texts: Strings) -> Self:
+        bounds = np.zeros((len(texts.bounds), len(Outline._fields)), np.int64)
+        bounds[:, Outline._fields.index("text")] = texts.bounds
+        return cls(_EMPTY._replace(text=texts.data), bounds)
+
+    def texts(self) -> Strings:
+        return Strings(self.joined.text, self.bounds[:, Outline._fields.index("text")])
+
+    def sizes(self, part: str) -> NDArray[np.int64]:
+        """How long one array of `Outline` is for each page."""
+        bounds = self.bounds[:, Outline._fields.index(part)]
+        return bounds[1:] - bounds[:-1]
+
+
+_EMPTY = Outline(*np.empty((2, 0, 4), np.int32), *np.empty((2, 0), np.uint8))
+
+
+@inlined
+def outline_at(outlines: Outlines, page: int) -> Outline:
+    joined, bounds = outlines
+    return Outline(
+        joined.elements[bounds[page, 0] : bounds[page + 1, 0]],
+        joined.attributes[bounds[page, 1] : bounds[page + 1, 1]],
+        joined.text[bounds[page, 2] : bounds[page + 1, 2]],
+        joined.values[bounds[page, 3] : bounds[page + 1, 3]],
+    )
+
+
+def body_start(outline: Outline) -> int:
+    """Where the visible text begins in `outline.text`, after the title."""
+    if not len(outline.elements):
+        return 0
+    body = first_element(outline, _BODY)
+    return outline.elements[body, START] if body else len(outline.text)
+
+
+def first_element(outline: Outline, tag: int) -> int:
+    """The first element with this tag, or 0, which is the root, if there is none."""
+    for element in range(1, len(outline.elements)):
+        if outline.elements[element, KIND] == tag:
+            return element
+    return 0
+
+
+def main_heading(outline: Outline) -> int:
+    """The first heading with text, of the highest rank that the page uses, or 0 if there is none."""
+    elements = outline.elements
+    for tag in _HEADINGS:
+        for element in range(1, len(elements)):
+            if elements[element, KIND] == tag and elements[element, END] > elements[element, START]:
+                return element
+    return 0
 
 
 def decode(buffer: NDArray[np.uint8], errors: str = "replace") -> str:
@@ -85,7 +161,6 @@ def encode(text: str, errors: str = "replace") -> NDArray[np.uint8]:
     return np.frombuffer(bytearray(text, "utf-8", errors), np.uint8)
 
 
-def outline_of_text(text: str) -> Outline:
-    no_rows = np.empty((0, 4), np.int32)
-    lines = filter(None, (" ".join(line.split()) for line in text.splitlines()))
-    return Outline(no_rows, no_rows, encode("\n".join(lines)), encode(""))
+def table_of(names: Sequence[str], chosen: Collection[str]) -> NDArray[np.bool_]:
+    """Whether each tag or attribute is among the chosen, for look-up by its code."""
+    return np.array([name in chosen for name in names])

@@ -8,20 +8,41 @@ import re
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
+from genrebench.document.batch import Documents
 from genrebench.document.document import Document
-from genrebench.document.notices import CONSENT_LINE, LOGIN_TITLE, NOTICES, STAND_IN_LINE, TITLE_HINTS
-from genrebench.document.outline import END, KIND, PARENT, START, TAG, decode
+from genrebench.document.layout import FURNITURE, LINK, zones_of_text
+from genrebench.document.notices import (
+    CONSENT_WORDING,
+    LOGIN_TITLE,
+    NOTICES,
+    STAND_IN,
+    TITLE_HINTS,
+    opening_of_any_notice,
+)
+from genrebench.document.outline import KIND, PARENT, START, TAG, decode
 
 _LONG_PAGE_BYTES = 3000
 _TITLE_BYTES = 100
 _TITLE_HINT = re.compile(TITLE_HINTS)
 _TITLE_SEPARATOR = r" [-–—/]+ |\s*(?:[|•·»›]|::?\s)\s*"
-_FURNITURE = [TAG[tag] for tag in ("a", "nav", "footer", "aside", "select")]
+_SENTENCE_END = re.compile(r"(?<=[.!?…。]) ")
+_LONGEST_STAND_IN, _MOST_CHARS_BESIDE_A_STAND_IN = 400, 150
 _MOST_LINKS_OF_A_STUB = 3
 _MOST_LINKS_OF_A_NOTICE = 40
 _LONGEST_LOGIN_FORM = 500
 _LATEST_NOTICE = 300
+_OPENING_CHARS = _LATEST_NOTICE + 150  # and the longest wording
+_TEXTS_WORTH_SCREENING = 50
+
+
+def defects_of(documents: Documents) -> dict[int, str]:
+    """By place, the defects of a batch. Nearly all plain texts are cleared at once."""
+    suspects = np.arange(len(documents))
+    if np.count_nonzero(~documents.has_markup) >= _TEXTS_WORTH_SCREENING:
+        suspects = np.union1d(np.flatnonzero(documents.has_markup), _suspect_texts(documents))
+    return {place: defect for place in suspects.tolist() if (defect := defect_of(documents[place]))}
 
 
 def defect_of(document: Document) -> str | None:
@@ -39,6 +60,23 @@ def defect_of(document: Document) -> str | None:
     if page.count("frame"):
         return None
     return page.notice() or page.wall() or page.blank()
+
+
+def _suspect_texts(documents: Documents) -> NDArray[np.intp]:
+    """The short plain texts that are empty, mention JavaScript, or may open with a notice."""
+    texts = documents.outlines.texts()
+    short = np.flatnonzero(~documents.has_markup & (texts.sizes() <= _LONG_PAGE_BYTES))
+    openings = [texts.at(place)[:_OPENING_CHARS].lower() for place in short.tolist()]
+    starts = np.cumsum([0, *(len(opening) + 3 for opening in openings)])
+    joined = "".join(f"\n{opening}\n\0" for opening in openings).replace("’", "'")
+    found = [
+        match.start()
+        for pattern in (opening_of_any_notice(), re.compile("javascript"))
+        for match in pattern.finditer(joined)
+    ]
+    return np.union1d(
+        short[np.searchsorted(starts, found, side="right") - 1], short[texts.sizes()[short] == 0]
+    )
 
 
 class _Inspection:
@@ -66,14 +104,14 @@ class _Inspection:
             and "password" in map(str.lower, self.outline.values_of("type", "input"))
         ):
             return "login_wall"
-        if "cookie" in self.own_text and self.count("button", "input") and self._has_only(CONSENT_LINE):
+        if "cookie" in self.own_text and self.count("button", "input") and self._has_only(CONSENT_WORDING):
             return "consent_wall"
         return None
 
     def blank(self) -> str | None:
-        if not self._has_only(STAND_IN_LINE) or self._shows_media():
+        if not self._has_only(STAND_IN) or self._shows_media():
             return None
-        has_stand_in = re.search(STAND_IN_LINE, _plain(self.document.text), re.MULTILINE)
+        has_stand_in = re.search(STAND_IN, _plain(self.document.text), re.MULTILINE)
         if self.document.text and not has_stand_in and not self.count("script"):
             return None  # a page that shows only its name is small, but real
         return "script_shell" if self.count("script") or "javascript" in self.own_text else "empty"
@@ -99,10 +137,15 @@ class _Inspection:
 
     def _has_only(self, pattern: str) -> bool:
         """Whether each line fits the pattern or repeats the title, with no menu to lead further."""
-        return self.count("a", "area") <= _MOST_LINKS_OF_A_STUB and all(
-            line in self.title_parts or re.search(pattern, line)
-            for line in _plain(self.document.text).splitlines()
-        )
+        if self.count("a", "area") > _MOST_LINKS_OF_A_STUB:
+            return False
+        lines = [line for line in _plain(self.document.text).splitlines() if line not in self.title_parts]
+        if not all(re.search(pattern, line) for line in lines):
+            return False
+        # One line may be a whole article, of which a single sentence fits.
+        sentences = (sentence for line in lines for sentence in _SENTENCE_END.split(line))
+        others = (s for s in sentences if len(s) > _LONGEST_STAND_IN or not re.search(pattern, s))
+        return sum(map(len, others)) <= _MOST_CHARS_BESIDE_A_STAND_IN
 
     def _shows_media(self) -> bool:
         elements = self.outline.elements
@@ -113,8 +156,10 @@ class _Inspection:
         return shown.count(TAG["img"]) > spinners
 
     def _text_outside_menus(self) -> str:
-        elements, text = self.outline.elements, self.outline.text.copy()
-        for start, end in elements[np.isin(elements[:, KIND], _FURNITURE)][:, [START, END]].tolist():
+        text = np.where(zones_of_text(self.outline) & (FURNITURE | LINK), ord("\n"), self.outline.text)
+        for start, end in self.outline.elements[
+            self.outline.elements[:, KIND] == TAG["select"], START:
+        ].tolist():
             text[start:end] = ord("\n")
         return decode(text[self.document.body_start :])
 

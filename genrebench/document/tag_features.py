@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.core.kernels import compiled
+from genrebench.core.kernels import compiled, inlined
 from genrebench.document.characters import LOWER, SYMBOL, UPPER
-from genrebench.document.keys import Keys, find, inlined, mix, span_key
+from genrebench.document.keys import Keys, find, mix, span_key
 from genrebench.document.tokens import Tokens
 
 # A token's traits. KNOWN is the set of tags that the lexicon has for it, and STEM that of its stem.

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.core.errors import GenrebenchError
-from genrebench.core.kernels import compiled
-from genrebench.document.keys import KeyIndex, Keys, inlined
+from genrebench.core.kernels import compiled, inlined
+from genrebench.document.keys import KeyIndex, Keys
 from genrebench.document.tag_features import TAG, TEMPLATES, feature_key, traits_of
 from genrebench.document.tokens import Tokens
 

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 
 from genrebench.document.characters import DIGIT, FOLDED, KINDS, code_points
 from genrebench.document.keys import Keys, span_keys
-from genrebench.document.scanner import find_sentences, find_tokens, wrapped_line_breaks
+from genrebench.document.treebank import find_sentences, find_tokens, wrapped_line_breaks
+from genrebench.document.words import code_point_alphabet, words_in
 
 Offsets = NDArray[np.int64]
 
@@ -65,7 +66,7 @@ def tokenize(text: str, may_be_wrapped: bool = True) -> Tokens:
     """A line break ends a sentence, unless it only wraps a line of plain text at a fixed width."""
     codes = code_points(text)
     kinds, folded = KINDS.take(codes), FOLDED.take(codes)
-    starts, ends = find_tokens(kinds, folded)
+    starts, ends = find_tokens(words_in(codes, code_point_alphabet()), kinds, folded)
     breaks = np.flatnonzero(codes == ord("\n"))
     if may_be_wrapped:
         breaks = breaks[~wrapped_line_breaks(breaks, kinds)]

@@ -9,7 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO, TypeAlias
+from typing import TYPE_CHECKING, Any, Protocol, TextIO, TypeAlias
+
+import orjson
 
 from genrebench.core.errors import InputError
 from genrebench.io.files import StrPath, check_place, replacing_file
@@ -23,7 +25,7 @@ Schema: TypeAlias = "pa.Schema | None"
 # Spreadsheets run such a cell as a formula. Apostrophes count too, so that the guard can be undone.
 _FORMULA = re.compile(r"(?!-[0-9]+\Z)'*[=+\-@\t\r]")  # a negative id is only a number
 _ROWS_PER_BATCH = 256
-_BATCHES_PER_ROW_GROUP, _BYTES_PER_ROW_GROUP = 32, 16 * 2**20
+_ROWS_PER_ROW_GROUP, _BYTES_PER_ROW_GROUP = 8192, 16 * 2**20
 
 
 def check_output(path: StrPath) -> None:
@@ -39,6 +41,24 @@ def format_of(path: StrPath) -> str:
     """The suffix that picks the format. The text formats may be gzipped."""
     suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
     return "" if suffix == ".parquet" and _is_gzipped(path) else suffix
+
+
+class RowBatch(Protocol):
+    """Rows that can also give themselves as columns, without an object for each cell."""
+
+    def rows(self) -> Iterable[Row]: ...
+
+    def to_arrow(self) -> "pa.Table": ...
+
+
+def write_batches(path: StrPath, batches: Iterable[RowBatch], schema: "pa.Schema") -> None:
+    """As `write_rows`."""
+    if format_of(path) != ".parquet":
+        write_rows(path, (row for batch in batches for row in batch.rows()), schema)
+        return
+    check_output(path)
+    with replacing_file(path) as draft:
+        _write_tables(draft, (batch.to_arrow() for batch in batches), schema)
 
 
 def write_rows(path: StrPath, rows: Iterable[Row], schema: Schema = None) -> int:
@@ -60,6 +80,22 @@ def write_rows(path: StrPath, rows: Iterable[Row], schema: Schema = None) -> int
     return count
 
 
+def to_arrow_array(values: Any, kind: "pa.DataType") -> "pa.Array":
+    import pyarrow as pa
+
+    try:
+        return pa.array(values, kind)
+    except UnicodeEncodeError:  # a lone surrogate
+        return pa.array(_plain(values), kind)
+
+
+def to_json(value: Any) -> str:
+    try:
+        return orjson.dumps(value).decode()
+    except TypeError:
+        return json.dumps(_plain(value), ensure_ascii=False, separators=(",", ":"), default=str)
+
+
 def unguarded(cell: str) -> str:
     """A CSV cell without the apostrophe that kept a spreadsheet from running it."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
@@ -67,21 +103,27 @@ def unguarded(cell: str) -> str:
 
 def _write_parquet(path: Path, rows: Iterator[Row], schema: Schema) -> None:
     import pyarrow as pa
-    import pyarrow.parquet as pq
 
     batches = iter(lambda: list(islice(rows, _ROWS_PER_BATCH)), [])
     first = next(batches, [])
     if schema is None:
         guessed = _to_arrow(first, None).schema
         schema = pa.schema(f.with_type(pa.string()) if pa.types.is_null(f.type) else f for f in guessed)
+    _write_tables(path, (_to_arrow(batch, schema) for batch in chain([first], batches)), schema)
+
+
+def _write_tables(path: Path, tables: Iterable["pa.Table"], schema: "pa.Schema") -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
     with pq.ParquetWriter(path, schema, compression="zstd") as writer:
-        group, size = [], 0
-        for batch in chain([first], batches):
-            group.append(_to_arrow(batch, schema))
-            size += group[-1].nbytes
-            if len(group) == _BATCHES_PER_ROW_GROUP or size >= _BYTES_PER_ROW_GROUP:
+        group, rows, size = [], 0, 0
+        for table in tables:
+            group.append(table)
+            rows, size = rows + len(table), size + table.nbytes
+            if rows >= _ROWS_PER_ROW_GROUP or size >= _BYTES_PER_ROW_GROUP:
                 writer.write_table(pa.concat_tables(group))
-                group, size = [], 0
+                group, rows, size = [], 0, 0
         if group:
             writer.write_table(pa.concat_tables(group))
 
@@ -97,7 +139,7 @@ def _to_arrow(rows: list[Row], schema: Schema) -> "pa.Table":
 
 def _write_json_lines(path: Path, rows: Iterator[Row], schema: Schema) -> None:
     with _open_text(path) as file:
-        file.writelines(f"{_to_json(row)}\n" for row in rows)
+        file.writelines(f"{to_json(row)}\n" for row in rows)
 
 
 def _write_csv(path: Path, rows: Iterator[Row], schema: Schema, delimiter: str = ",") -> None:
@@ -114,17 +156,7 @@ def _to_cell(value: Any) -> Any:
     if isinstance(value, str):
         text = value.replace("\0", "")
         return f"'{text}" if _FORMULA.match(text) else text
-    return _to_json(value) if isinstance(value, dict | list | tuple) else value
-
-
-_encode_json = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
-
-
-def _to_json(value: Any) -> str:
-    try:
-        return _encode_json(value)
-    except (TypeError, ValueError):
-        return json.dumps(_plain(value), ensure_ascii=False, default=str)
+    return to_json(value) if isinstance(value, dict | list | tuple) else value
 
 
 def _plain(value: Any) -> Any:

@@ -8,8 +8,8 @@ from html import escape
 
 import nh3
 
-from genrebench.core.page import Page
-from genrebench.document.document import tree_of
+from genrebench.core.page import Page, utf8_markup
+from genrebench.document.parser import tree_of
 
 _TAGS = nh3.ALLOWED_TAGS - {"area", "map"} | {
     "address", "big", "button", "fieldset", "font", "input", "label", "legend", "main", "optgroup", "option",
@@ -37,7 +37,7 @@ body { display: block !important }
 
 
 def sanitised_html(page: Page) -> str:
-    tree = tree_of(page.utf8_markup())
+    tree = tree_of(utf8_markup(page.html or b"", page.content_type))
     tree.unwrap_tags(["noscript", "noframes"])
     body = tree.body.attributes if tree.body else {}
     looks = "".join(f' {name}="{escape(body[name] or "")}"' for name in _LOOKS if name in body)

@@ -1,8 +1,7 @@
 """Pages encoded for one method, ready to train or test on."""
 
 import hashlib
-import heapq
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -13,15 +12,25 @@ from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.sites import site_of
+from genrebench.encoders.encoder import Features, join
 from genrebench.models.estimator import Examples
 
 
 class EncodedPage(NamedTuple):
     page: Page  # without its content
-    encoded: Any
+    features: Features  # of many pages,
+    row: int  # among which this is its place
     language: str
     defect: str | None
     fingerprint: bytes
+
+
+def features_of(pages: Sequence[EncodedPage]) -> Features:
+    """Nothing is copied if the pages, of which there must be some, were encoded together."""
+    sources = {id(item.features): item.features for item in pages}
+    first_rows = dict(zip(sources, np.cumsum([0, *map(len, sources.values())]).tolist(), strict=False))
+    joined = join(list(sources.values())) if len(sources) > 1 else pages[0].features
+    return joined[np.array([first_rows[id(item.features)] + item.row for item in pages])]
 
 
 def examples_of(pages: list[EncodedPage], palette: Palette) -> Examples:
@@ -36,7 +45,7 @@ def examples_of(pages: list[EncodedPage], palette: Palette) -> Examples:
         )
     places = {name: place for place, name in enumerate(palette.names)}
     numbers = np.array([places[label] for label in labels])
-    return Examples([item.encoded for item in pages], numbers, sites_of(pages), palette)
+    return Examples(features_of(pages), numbers, sites_of(pages), palette)
 
 
 def sites_of(pages: list[EncodedPage]) -> NDArray[Any]:
@@ -46,13 +55,6 @@ def sites_of(pages: list[EncodedPage]) -> NDArray[Any]:
 
 def labelled(pages: Iterable[Page]) -> Iterator[Page]:
     return (page for page in pages if page.label)
-
-
-def sample_pages(pages: Iterable[Page], size: int, seed: int) -> list[Page]:
-    """A seeded sample of a stream, whatever its order."""
-    return heapq.nsmallest(
-        size, pages, key=lambda page: hashlib.sha256(b"%d" % seed + fingerprint_of(page)).digest()
-    )
 
 
 def digest_of(pages: list[EncodedPage]) -> str:

@@ -1,9 +1,9 @@
 """The scikit-learn face that all methods share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,35 +12,40 @@ from sklearn.utils.validation import check_is_fitted
 
 from genrebench.core.errors import InputError
 from genrebench.core.palette import Palette
-from genrebench.document.document import as_document
+from genrebench.encoders.encoder import Features, View, encode_objects
 from genrebench.models.folds import Fold
 from genrebench.models.scorer import Floats, Judgement, Scorer
 
 OUTSIDE = -1  # the label of a page known to fit no genre; only the multi-view method takes such pages
 
 
+def most_unlabelled(labelled: int) -> int:
+    """How many unlabelled pages training can use: half as many as the labelled, from 2,500 to 25,000."""
+    return min(max(labelled // 2, 2500), 25_000)
+
+
 @dataclass(frozen=True)
 class Examples:
-    """Labelled pages, as one method encodes them."""
+    """Labelled pages, encoded."""
 
-    encoded: Sequence[Any]
+    features: Features
     labels: NDArray[np.intp]  # indices into the palette's genres
     sites: NDArray[Any]
     palette: Palette
 
-    def take(self, rows: Iterable[int]) -> "Examples":
-        rows = list(rows)
-        encoded = [self.encoded[row] for row in rows]
-        return replace(self, encoded=encoded, labels=self.labels[rows], sites=self.sites[rows])
+    def take(self, rows: NDArray[np.intp]) -> "Examples":
+        return replace(self, features=self.features[rows], labels=self.labels[rows], sites=self.sites[rows])
 
 
 class GenreClassifier(ClassifierMixin, BaseEstimator, ABC):
     """Takes Pages, or HTML as `str`, `bytes`, BeautifulSoup or lxml."""
 
-    scorer_type: ClassVar[type[Scorer]]
+    @abstractmethod
+    def needed_views(self) -> tuple[View, ...]:
+        """What pages must be encoded for."""
 
     @abstractmethod
-    def learn(self, examples: Examples, unlabelled: Sequence[Any] = ()) -> Scorer:
+    def learn(self, examples: Examples, unlabelled: Features | None = None) -> Scorer:
         """Train on encoded pages. In a fold, a genre of the palette may have no example."""
 
     def learn_folds(self, examples: Examples, folds: Iterable[Fold]) -> Iterator[Scorer]:
@@ -75,5 +80,5 @@ class GenreClassifier(ClassifierMixin, BaseEstimator, ABC):
         best = self.judge(X).best
         return self.classes_[best]
 
-    def _encode(self, items: Iterable[Any]) -> list[Any]:
-        return [self.scorer_type.encode(as_document(item)) for item in items]
+    def _encode(self, items: Iterable[Any]) -> Features:
+        return encode_objects(items, self.needed_views())

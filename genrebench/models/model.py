@@ -16,17 +16,26 @@ from genrebench import __version__
 from genrebench.core.errors import InputError, suggest
 from genrebench.core.mask import Mask
 from genrebench.core.palette import Palette
+from genrebench.encoders.table import find_view
 from genrebench.io.files import StrPath, replacing_file
 from genrebench.models.methods import scorer_type
 from genrebench.models.precision import PrecisionCurve
 from genrebench.models.scorer import Scorer
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SHIPPED = ("modern", "ki04", "santini7")
 SHIPPED_FOLDER = Path(__file__).parent.parent / "data"
 
 _METADATA = "model.json"
 _FORMAT = "genrebench model"
+# That format named no encoder.
+_VIEWS_OF_FORMAT_1: dict[str, list[dict[str, Any]]] = {
+    "multiview": [
+        {"name": name, "encoder": "hashed", "version": 1}
+        for name in ("text", "style", "markup", "title", "address")
+    ],
+    "santini": [{"name": "profile", "encoder": "santini", "version": 1}],
+}
 _SIGNS_OF_DAMAGE = (
     zipfile.BadZipFile, zlib.error, EOFError, LookupError, MemoryError, OSError, RuntimeError, TypeError,
     ValueError,
@@ -74,7 +83,10 @@ class Model:
             "format": _FORMAT,
             "version": FORMAT_VERSION,
             "method": scorer.method,
-            "views": scorer.views,
+            "views": [
+                {"name": v.name, "encoder": v.encoder.name, "version": v.encoder.version}
+                for v in scorer.views
+            ],
             "palette": self.palette.to_json(),
             "mask": self.mask.to_json(),
             "languages": self.languages,
@@ -121,7 +133,9 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     arrays = {
         name.removesuffix(".npy"): np.lib.format.read_array(BytesIO(archive.read(name))) for name in names
     }
-    scorer = scorer_type(stored["method"]).from_state(stored["settings"], arrays)
+    named_views = _VIEWS_OF_FORMAT_1[stored["method"]] if stored["version"] == 1 else stored["views"]
+    views = tuple(find_view(**named) for named in named_views)
+    scorer = scorer_type(stored["method"]).from_state(views, stored["settings"], arrays)
     scorer.threshold, scorer.note = stored["threshold"], stored["note"]
     scorer.curve = stored["curve"] and PrecisionCurve(**stored["curve"])
     model = Model(

@@ -1,115 +1,153 @@
-"""One row of predictions for each page and model."""
+"""The predictions for a batch of pages, as columns. They become a row for each page and model."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Self
 
-from genrebench.core.errors import InputError
-from genrebench.core.page import Page
-from genrebench.document.document import Document, parse
-from genrebench.document.language import UNKNOWN
-from genrebench.document.quality import defect_of
-from genrebench.io.files import StrPath
-from genrebench.io.tables import Row
-from genrebench.models.model import SHIPPED, Model, load_model
-from genrebench.models.scorer import Judgement
-from genrebench.models.thresholds import threshold_for_precision
+import numpy as np
+from numpy.typing import NDArray
+
+from genrebench.core.page_batch import ArchivePlace
+from genrebench.io.tables import Row, to_arrow_array
+from genrebench.models.model import Model
+from genrebench.models.scorer import Floats
 
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_DIGITS = 6
+Objects = NDArray[np.object_]
+
+_FIELDS = (
+    "id", "url", "palette", "best", "confidence", "votes", "label", "reason", "probabilities", "language",
+    "model", *ArchivePlace._fields,
+)  # fmt: skip
+_NO_GENRE = -1
 
 
-class Predictor:
-    """Applies models to pages, with one parse a page and one encoding for models that can share it."""
+@dataclass(frozen=True)
+class ModelColumns:
+    """What one model says of each page."""
 
-    def __init__(
-        self,
-        models: Sequence[StrPath | Model] = SHIPPED,
-        precision: float | None = None,
-        explain: bool = False,
-        verdicts: StrPath | None = None,
-    ) -> None:
-        if verdicts and precision is None:
-            raise InputError(
-                "Verdicts serve to pick a threshold; add the precision to aim at, as in --precision 0.9."
-            )
-        self.models = [load_model(model) for model in models or SHIPPED]
-        self.explain = explain
-        self.thresholds = [
-            model.threshold if precision is None else threshold_for_precision(model, precision, verdicts)
-            for model in self.models
-        ]
+    palette: str
+    digest: str
+    genres: tuple[str, ...]
+    best: NDArray[np.intp]  # a place in `genres`; without one, the numbers below mean nothing
+    confidence: Floats
+    votes: NDArray[np.intp]
+    probabilities: Floats
+    languages: Objects
+    reasons: Objects
+    explanations: Objects
 
-    def rows(self, page: Page) -> list[Row]:
-        """Raises `UnreadablePage` for a page that cannot be parsed."""
-        document = parse(page)
-        defect = defect_of(document)
-        if defect == "empty" and not document.text and not document.title:
-            return self.unreadable(page, defect)
-        rows, shared = [], {}
-        for model, threshold in zip(self.models, self.thresholds, strict=True):
-            key = (model.mask, model.scorer.method)
-            if key not in shared:
-                masked = document.masked(model.mask)
-                shared[key] = masked, model.scorer.encode(masked)
-            masked, encoded = shared[key]
-            judgement = model.scorer.judge([encoded])
-            row = self._row(page, model) | _opinion(model, judgement)
-            row["language"] = masked.language
-            row["reason"] = defect or _reason_to_abstain(model, judgement, masked.language, threshold)
-            row["label"] = None if row["reason"] else row["best"]
-            if self.explain:
-                row["explanation"] = _explanation(model, judgement, masked)
-            rows.append(row)
-        return rows
+    @classmethod
+    def blank(cls, model: Model, pages: int) -> Self:
+        return cls(
+            palette=model.palette.name,
+            digest=model.digest,
+            genres=model.palette.names,
+            best=np.full(pages, _NO_GENRE),
+            confidence=np.zeros(pages),
+            votes=np.zeros(pages, np.intp),
+            probabilities=np.zeros((pages, len(model.palette.genres))),
+            languages=np.full(pages, None),
+            reasons=np.full(pages, None),
+            explanations=np.full(pages, None),
+        )
 
-    def unreadable(self, page: Page, reason: str) -> list[Row]:
-        return [self._row(page, model) | {"reason": reason} for model in self.models]
+    def overruled(self, reasons: dict[int, str], without_content: Sequence[int]) -> Self:
+        """Give these places these reasons, and take the opinion back where there was nothing to judge."""
+        self.reasons[list(reasons)] = list(reasons.values())
+        places = list(without_content)
+        self.best[places], self.languages[places], self.explanations[places] = _NO_GENRE, None, None
+        return self
 
-    def schema(self) -> "pa.Schema":
+    def field(self, name: str) -> Objects:
+        """A field of the rows, with None where there is no value."""
+        has_best = self.best != _NO_GENRE
+        match name:
+            case "palette" | "model":
+                return np.full(len(self.best), self.palette if name == "palette" else self.digest, object)
+            case "best":
+                return np.array([*self.genres, None], object)[self.best]
+            case "label":
+                return np.where(self.reasons.astype(bool), None, self.field("best"))  # type: ignore[call-overload]
+            case "confidence" | "votes":
+                numbers = self.confidence if name == "confidence" else self.votes
+                return np.where(has_best, numbers, None)  # type: ignore[call-overload]
+            case "probabilities":
+                by_genre = (dict(zip(self.genres, row, strict=True)) for row in self.probabilities.tolist())
+                return np.where(has_best, np.fromiter(by_genre, object), None)  # type: ignore[call-overload]
+        return {"language": self.languages, "reason": self.reasons, "explanation": self.explanations}[name]
+
+
+@dataclass(frozen=True)
+class PredictionBatch:
+    ids: Sequence[str]
+    urls: Sequence[str | None]
+    archive_places: dict[int, ArchivePlace]
+    by_model: list[ModelColumns]
+    is_explained: bool
+
+    def __len__(self) -> int:
+        """The number of pages."""
+        return len(self.ids)
+
+    def rows(self) -> Iterator[Row]:
+        names = _field_names(self.is_explained)
+        columns = (self._column(name).tolist() for name in names)
+        return (dict(zip(names, values, strict=True)) for values in zip(*columns, strict=True))
+
+    def to_arrow(self) -> "pa.Table":
         import pyarrow as pa
 
-        vote = pa.struct({"view": pa.string(), "vote": pa.string(), "cues": pa.list_(pa.string())})
-        types = {
-            "confidence": pa.float64(),
-            "votes": pa.int64(),
-            "probabilities": pa.map_(pa.string(), pa.float64()),
-            "offset": pa.int64(),
-            "explanation": pa.list_(vote),
-        }
-        return pa.schema({name: types.get(name, pa.string()) for name in self._row(Page(""), self.models[0])})
+        schema = prediction_schema(self.is_explained)
+        arrays = [
+            self._arrow_probabilities()
+            if field.name == "probabilities"
+            else to_arrow_array(self._column(field.name), field.type)
+            for field in schema
+        ]
+        return pa.table(arrays, schema=schema)
 
-    def _row(self, page: Page, model: Model) -> Row:
-        row: Row = {"id": page.id, "url": page.url, "palette": model.palette.name}
-        row |= dict.fromkeys(("best", "confidence", "votes", "label", "reason", "probabilities", "language"))
-        row |= {"model": model.digest, "file": page.file, "offset": page.offset, "record_id": page.record_id}
-        return row | {"explanation": None} if self.explain else row
+    def _column(self, name: str) -> Objects:
+        """Page by page, and within a page model by model."""
+        of_pages: Any = np.full(len(self), None)
+        if name in ArchivePlace._fields:
+            of_pages[list(self.archive_places)] = [
+                getattr(place, name) for place in self.archive_places.values()
+            ]
+        elif name in ("id", "url"):
+            of_pages[:] = self.ids if name == "id" else self.urls
+        else:
+            return np.column_stack([columns.field(name) for columns in self.by_model]).ravel()
+        return of_pages.repeat(len(self.by_model))
+
+    def _arrow_probabilities(self) -> "pa.Array":
+        """Built from the arrays, as a dictionary for each row would cost more than scoring it."""
+        import pyarrow as pa
+
+        has_best = np.column_stack([columns.best != _NO_GENRE for columns in self.by_model])
+        sizes = [len(columns.genres) for columns in self.by_model]
+        pages, places = has_best.repeat(sizes, axis=1).nonzero()
+        values = np.hstack([columns.probabilities for columns in self.by_model])[pages, places]
+        names = pa.array([genre for columns in self.by_model for genre in columns.genres]).take(places)
+        bounds = np.append(0, (has_best * sizes).cumsum()).astype(np.int32)
+        return pa.MapArray.from_arrays(bounds, names, values, mask=pa.array(~has_best.ravel()))
 
 
-def _opinion(model: Model, judgement: Judgement) -> Row:
-    genres, probabilities = model.palette.names, judgement.probabilities[0]
-    best = int(probabilities.argmax())
-    return {
-        "best": genres[best],
-        "confidence": round(float(judgement.confidence[0]), _DIGITS),
-        "votes": judgement.view_votes[0].tolist().count(best),
-        "probabilities": dict(zip(genres, probabilities.round(_DIGITS).tolist(), strict=True)),
+def prediction_schema(is_explained: bool) -> "pa.Schema":
+    import pyarrow as pa
+
+    vote = pa.struct({"view": pa.string(), "vote": pa.string(), "cues": pa.list_(pa.string())})
+    types = {
+        "confidence": pa.float64(),
+        "votes": pa.int64(),
+        "probabilities": pa.map_(pa.string(), pa.float64()),
+        "offset": pa.int64(),
+        "explanation": pa.list_(vote),
     }
+    return pa.schema({name: types.get(name, pa.string()) for name in _field_names(is_explained)})
 
 
-def _reason_to_abstain(model: Model, judgement: Judgement, language: str, threshold: float) -> str | None:
-    if model.languages and language != UNKNOWN and language not in model.languages:
-        return "unknown_language"
-    if judgement.reasons[0]:
-        return judgement.reasons[0]
-    return "low_confidence" if round(float(judgement.confidence[0]), _DIGITS) < threshold else None
-
-
-def _explanation(model: Model, judgement: Judgement, document: Document) -> list[Row]:
-    votes = enumerate(zip(model.scorer.views, judgement.view_votes[0].tolist(), strict=True))
-    return [
-        {"view": view, "vote": model.palette.names[genre], "cues": model.scorer.cues(document, place, genre)}
-        for place, (view, genre) in votes
-        if genre >= 0
-    ]
+def _field_names(is_explained: bool) -> tuple[str, ...]:
+    return (*_FIELDS, "explanation") if is_explained else _FIELDS

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.document.document import Document
+from genrebench.encoders.encoder import Features, View
 from genrebench.models.precision import PrecisionCurve
 
 Floats = NDArray[np.float64]
@@ -21,9 +22,14 @@ class Judgement:
     """A scorer's opinion of some pages."""
 
     probabilities: Floats  # pages by genres, given that some genre fits
-    view_votes: NDArray[np.intp]  # pages by views: the genre that each view prefers, or -1 without a view
+    view_votes: NDArray[np.intp]  # pages by voters: the genre that each prefers, or -1 if it has no say
     confidence: Floats  # the chance that the best genre is right
-    reasons: list[str | None]  # why the method itself abstains
+    abstains: NDArray[np.bool_]  # for the method's own reason
+
+    @classmethod
+    def join(cls, parts: Sequence["Judgement"], order: NDArray[np.intp]) -> Self:
+        """The pages of all parts, in another order."""
+        return cls(*(np.concatenate([getattr(p, field.name) for p in parts])[order] for field in fields(cls)))
 
     @property
     def best(self) -> NDArray[np.intp]:
@@ -36,24 +42,25 @@ class Judgement:
 
 class Scorer(ABC):
     method: ClassVar[str]
-    views: ClassVar[tuple[str, ...]]
+    reason_to_abstain: ClassVar[str]
     genres: tuple[str, ...]
+    views: tuple[View, ...]  # what it needs of a page
     threshold: float = 0.0  # the least confidence that earns a label by default
     curve: PrecisionCurve | None = None  # measured on held-out training pages
     note: str = ""  # what the user should know about the training
     scores: Mapping[str, float] = MappingProxyType({})  # measured on held-out training pages
 
-    @staticmethod
-    @abstractmethod
-    def encode(document: Document) -> Any:
-        """All that the method needs of a page. It depends on no training, so folds and models share it."""
+    @property
+    def voters(self) -> tuple[str, ...]:
+        """The names under which votes are shown."""
+        return tuple(view.name for view in self.views)
 
     @abstractmethod
-    def judge(self, encoded: Sequence[Any]) -> Judgement: ...
+    def judge(self, features: Features) -> Judgement: ...
 
     @abstractmethod
-    def cues(self, document: Document, view: int, genre: int) -> list[str]:
-        """In words, what most draws a view to a genre on this page."""
+    def cues(self, document: Document, features: Features, voter: int, genre: int) -> list[str]:
+        """In words, what most draws a voter to a genre on one page."""
 
     @abstractmethod
     def state(self) -> tuple[dict[str, Any], Arrays]:
@@ -61,4 +68,4 @@ class Scorer(ABC):
 
     @classmethod
     @abstractmethod
-    def from_state(cls, settings: dict[str, Any], arrays: Arrays) -> Self: ...
+    def from_state(cls, views: tuple[View, ...], settings: dict[str, Any], arrays: Arrays) -> Self: ...

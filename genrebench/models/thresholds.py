@@ -15,7 +15,7 @@ def threshold_for_precision(model: Model, precision: float, verdicts: StrPath | 
         raise InputError(f"A precision of {precision} is impossible; give a share such as 0.9.")
     name = model.palette.name
     curve = _curve_of_verdicts(model, verdicts) if verdicts else None
-    if curve:
+    if on_verdicts := curve is not None:
         basis = f"on the verdicts in {verdicts}"
     elif curve := model.scorer.curve:
         basis = (
@@ -34,6 +34,10 @@ def threshold_for_precision(model: Model, precision: float, verdicts: StrPath | 
     if threshold is None:
         say(f"{name}: no page gets a label, as no threshold reaches {precision:.1%} precision {basis}.")
         return _ABOVE_ALL
+    if threshold < model.threshold and not (on_verdicts or "crawl_precision" in model.scores):
+        # Training pages say nothing of what else a crawl holds, which only the default guards against.
+        say(f"{name}: the default threshold stays, as it already reaches {precision:.1%} precision {basis}.")
+        return model.threshold
     say(f"{name}: confidence {threshold:.3f} reaches {precision:.1%} precision {basis}.")
     return threshold
 

@@ -9,7 +9,7 @@ import numpy as np
 from genrebench.core.mask import NO_MASK, Mask
 from genrebench.core.palette import Palette
 from genrebench.document.language import main_languages
-from genrebench.models.corpus import EncodedPage, digest_of, examples_of, sites_of
+from genrebench.models.corpus import EncodedPage, digest_of, examples_of, features_of, sites_of
 from genrebench.models.estimator import OUTSIDE, Examples, GenreClassifier
 from genrebench.models.model import Model
 
@@ -25,7 +25,7 @@ class TrainingPages:
     def examples(self) -> Examples:
         inside = examples_of(self.labelled, self.palette)
         return Examples(
-            [*inside.encoded, *(page.encoded for page in self.outside)],
+            features_of(self.labelled + self.outside),
             np.concatenate((inside.labels, np.full(len(self.outside), OUTSIDE))),
             np.concatenate((inside.sites, sites_of(self.outside))),
             inside.palette,
@@ -35,15 +35,16 @@ class TrainingPages:
 def fit_model(classifier: GenreClassifier, pages: TrainingPages) -> Model:
     examples = pages.examples()
     # Error pages and walls are refused before any scorer sees them, so they teach nothing.
-    scorer = classifier.learn(examples, [page.encoded for page in pages.unlabelled if not page.defect])
+    pool = [page for page in pages.unlabelled if not page.defect]
+    scorer = classifier.learn(examples, features_of(pool) if pool else None)
     sizes = Counter(page.page.label for page in pages.labelled)
-    taught = pages.labelled + pages.outside
+    trained = pages.labelled + pages.outside
     return Model(
         palette=examples.palette,
         mask=pages.mask,
         scorer=scorer,
-        languages=main_languages(page.language for page in taught),
+        languages=main_languages(page.language for page in trained),
         pages={genre: sizes[genre] for genre in examples.palette.names},
-        training_digest=digest_of([*taught, *pages.unlabelled]),
+        training_digest=digest_of([*trained, *pages.unlabelled]),
         scores=dict(scorer.scores),
     )

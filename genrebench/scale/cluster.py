@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from itertools import islice
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from genrebench.core.errors import GenrebenchError, InputError
-from genrebench.core.progress import say, track
-from genrebench.io.readers.rows import read_rows
-from genrebench.io.tables import Row, write_rows
-from genrebench.models.predictions import Predictor
-from genrebench.scale.shards import Shard, ShardResult, predict_shards
+from genrebench.core.progress import say
+from genrebench.models.predictions import PredictionBatch
+from genrebench.models.predictor import Predictor
+from genrebench.scale.predicting import predict_batches
+from genrebench.scale.shards import Shard, ShardEnd
+from genrebench.scale.workers import ReadByWorker
 
 _SHARDS_AHEAD = 4  # for each thread of the cluster
 _SECONDS_TO_CONNECT = 15
@@ -24,8 +23,8 @@ _SECONDS_TO_CONNECT = 15
 
 def predict_on_cluster(
     predictor: Predictor, shards: list[Shard], address: str
-) -> Iterator[tuple[ShardResult, bytes]]:
-    """Each shard's rows as a Parquet file, in order. Dask runs the shards of a lost worker again."""
+) -> Iterator[PredictionBatch | ShardEnd]:
+    """Each shard's predictions and its end, in order. Dask runs the shards of a lost worker again."""
     if not shards:
         return
     with _connected(address) as client:
@@ -33,30 +32,15 @@ def predict_on_cluster(
         with warnings.catch_warnings(action="ignore"):  # of the task's size
             shared = client.submit(pickle.loads, pickle.dumps(predictor), pure=False)
         waiting, running = iter(shards), deque[Any]()
-        for _ in track(shards, "Predicting shards"):
+        for _ in shards:
             room = _SHARDS_AHEAD * max(sum(client.nthreads().values()), 1) - len(running)
             for shard in islice(waiting, max(room, 0)):
                 running.append(client.submit(_predict_shard, shared, shard, pure=False))
-            yield running.popleft().result()
+            yield from running.popleft().result()
 
 
-def rows_in(parquet: bytes) -> Iterator[Row]:
-    with _scratch_file() as file:
-        file.write_bytes(parquet)
-        yield from read_rows(file)
-
-
-def _predict_shard(predictor: Predictor, shard: Shard) -> tuple[ShardResult, bytes]:
-    with _scratch_file() as file:
-        for result, rows in predict_shards(predictor, [shard], jobs=1):  # noqa: B007
-            write_rows(file, rows, predictor.schema())
-        return result, file.read_bytes()
-
-
-@contextmanager
-def _scratch_file() -> Iterator[Path]:
-    with TemporaryDirectory(prefix="genrebench-") as folder:
-        yield Path(folder) / "shard.parquet"
+def _predict_shard(predictor: Predictor, shard: Shard) -> list[PredictionBatch | ShardEnd]:
+    return list(predict_batches(predictor, [ReadByWorker(shard)], jobs=1))
 
 
 @contextmanager

@@ -1,20 +1,28 @@
 """A step for datatrove pipelines."""
 
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import tee
 
 from datatrove.data import Document
 from datatrove.pipeline.base import PipelineStep
 
 from genrebench.core.page import Page
-from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
-from genrebench.io.readers.table_pages import page_from_row
-from genrebench.models.predictions import Predictor
-from genrebench.scale.predicting import ADDED_FIELDS, Models, list_models, load_by_palette, predict_pages
+from genrebench.core.page_batch import PageBatch, in_batches
+from genrebench.io.readers.source import web_address
+from genrebench.io.readers.table_batches import batches_from_rows
+from genrebench.io.tables import Row
+from genrebench.models.predictions import ModelColumns
+from genrebench.models.predictor import Predictor
+from genrebench.scale.predicting import ADDED_FIELDS, Models, list_models, load_by_palette, predict_batches
+
+# datatrove's Parquet writer takes its columns' types from the first document, so none may be null.
+_IN_PLACE_OF_NULL = {"label": "", "best": "", "confidence": 0.0, "reason": ""}
 
 
 class GenreLabeller(PipelineStep):
     """Adds PALETTE_label, PALETTE_best, PALETTE_confidence and PALETTE_reason to each document's metadata.
+
+    Where `predict` gives null, this gives an empty string, or a confidence of 0.
 
     Put it before the extractor, where the markup is still there. `html` says whether the documents hold HTML
     or plain text; by default each one's start decides.
@@ -34,18 +42,42 @@ class GenreLabeller(PipelineStep):
 
     def run(self, data: Iterable[Document], rank: int = 0, world_size: int = 1) -> Iterator[Document]:
         predictor = Predictor(load_by_palette(self.models), precision=self.precision)
-        documents, ahead = tee(data)
-        for rows in predict_pages(predictor, map(self._page, ahead), jobs=1):
-            document = next(documents)
-            self.stat_update("total")
-            for row in rows:
-                document.metadata |= {f"{row['palette']}_{name}": row[name] for name in ADDED_FIELDS}
-                self.stat_update(f"{row['palette']}/{row['label'] or row['reason']}")
-            yield document
+        under_way: deque[Document] = deque()
+        for batch in predict_batches(predictor, self._batches(data, under_way), jobs=1):
+            added: dict[str, list[object]] = {}
+            for columns in batch.by_model:
+                added |= _added_by(columns)
+                self._count(columns)
+            self.stat_update("total", value=len(batch))
+            for values in zip(*added.values(), strict=True):
+                document = under_way.popleft()
+                document.metadata.update(zip(added, values, strict=True))
+                yield document
 
-    def _page(self, document: Document) -> Page:
-        is_html = self.html
-        if is_html is None:
-            is_html = looks_like_html(document.text[:SNIFFED_BYTES].encode("utf-8", "replace"))
-        row = {"html" if is_html else "text": document.text, "url": document.metadata.get("url")}
-        return page_from_row(row, str(document.id))
+    def _batches(self, documents: Iterable[Document], under_way: deque[Document]) -> Iterator[PageBatch]:
+        column = "html" if self.html else "text"
+
+        def rows() -> Iterator[Row]:
+            for document in documents:
+                under_way.append(document)
+                yield {"id": document.id, column: document.text, "url": document.metadata.get("url")}
+
+        if self.html is False:  # a row's text would be taken as HTML if it starts so
+            return in_batches(
+                Page(str(row["id"]), text=row["text"], url=web_address(row["url"])) for row in rows()
+            )
+        return batches_from_rows(rows(), "", 0)
+
+    def _count(self, columns: ModelColumns) -> None:
+        outcomes = zip(columns.field("label").tolist(), columns.reasons.tolist(), strict=True)
+        for outcome, times in Counter(label or reason for label, reason in outcomes).items():
+            self.stat_update(f"{columns.palette}/{outcome}", value=times)
+
+
+def _added_by(columns: ModelColumns) -> dict[str, list[object]]:
+    return {
+        f"{columns.palette}_{name}": [
+            value or _IN_PLACE_OF_NULL[name] for value in columns.field(name).tolist()
+        ]
+        for name in ADDED_FIELDS
+    }

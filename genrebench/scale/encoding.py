@@ -1,54 +1,105 @@
 """Encode a corpus on all cores."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
+import numpy as np
+
+from genrebench.core import limits
 from genrebench.core.errors import UnreadablePage
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
-from genrebench.core.palette import Palette
+from genrebench.core.page_batch import PageBatch, in_groups
 from genrebench.core.progress import say, track
-from genrebench.document.document import Document, parse
-from genrebench.document.quality import defect_of
-from genrebench.models.corpus import EncodedPage, examples_of, fingerprint_of, labelled
-from genrebench.models.estimator import Examples
-from genrebench.models.methods import scorer_type
-from genrebench.scale.workers import map_pages
+from genrebench.core.sampling import RandomOrder, Reservoir
+from genrebench.document.batch import parse_batch
+from genrebench.document.quality import defects_of
+from genrebench.encoders.encoder import Features, View, encode, join
+from genrebench.models.corpus import EncodedPage, features_of, fingerprint_of
+from genrebench.scale.workers import PageList, Task, map_batches
+from genrebench.scale.workers.task import SAMPLE_PAGES
 
-Encoder = Callable[[Document], Any]
+_BATCH_PAGES = 256  # few enough for a small corpus to be spread over the cores
 
 
 def encode_pages(
-    pages: Iterable[Page], encode: Encoder, mask: Mask, jobs: int | None = None
+    pages: Iterable[Page], views: Sequence[View], mask: Mask, jobs: int | None = None
 ) -> list[EncodedPage]:
     """Encode pages, in an order that does not depend on the input's."""
-    encoded, unreadable = [], Counter[str]()
-    for page, result in track(map_pages(partial(_encode, encode, mask), pages, jobs), "Reading pages"):
-        if isinstance(result, UnreadablePage):
-            unreadable[result.reason] += 1
-        else:
-            encoded.append(EncodedPage(replace(page, html=None, text=None), *result))
-    if unreadable:
-        say(
-            "Left out as unreadable: "
-            + ", ".join(f"{count:,} {why}" for why, count in unreadable.items())
-            + "."
-        )
+    encoded = list(encoded_stream(pages, views, mask, jobs))
+    if encoded:
+        features = features_of(encoded)  # one copy, which any selection of them can then share
+        encoded = [item._replace(features=features, row=row) for row, item in enumerate(encoded)]
     return sorted(encoded, key=lambda item: (item.fingerprint, item.page.label or "", item.page.id))
 
 
-def encode_corpus(
-    pages: Iterable[Page], method: str, palette: Palette, mask: Mask, jobs: int | None = None
-) -> tuple[list[Page], Examples]:
-    """The labelled pages, without their content, and their examples in the same order."""
-    encoded = encode_pages(labelled(pages), scorer_type(method).encode, mask, jobs)
-    return [item.page for item in encoded], examples_of(encoded, palette)
+def sample_encoded(
+    pages: Iterable[Page],
+    views: Sequence[View],
+    mask: Mask,
+    jobs: int | None,
+    *,
+    size: int,
+    order: RandomOrder,
+) -> list[EncodedPage]:
+    """A seeded sample of a stream, whatever its order, with no more than that in memory."""
+    sample = Reservoir[EncodedPage](order, size)
+    for item in encoded_stream(pages, views, mask, jobs):
+        if sample.would_keep(key := item.fingerprint.hex()):  # a copy, so that its batch can go
+            sample.offer(key, item._replace(features=join([item.features[[item.row]]]), row=0))
+    return sample.items
 
 
-def _encode(encode: Encoder, mask: Mask, page: Page) -> tuple[Any, str, str | None, bytes]:
-    document = parse(page)
-    masked = document.masked(mask)
-    return encode(masked), masked.language, defect_of(document), fingerprint_of(page)
+def encoded_stream(
+    pages: Iterable[Page], views: Sequence[View], mask: Mask, jobs: int | None
+) -> Iterator[EncodedPage]:
+    task = Task(partial(_encode, views, mask), limits.MAX_PAGE_SECONDS, samples=[PageList(SAMPLE_PAGES)])
+    under_way: deque[Page] = deque()
+    unreadable: Counter[str] = Counter()
+
+    def batches() -> Iterator[PageList]:
+        for group in in_groups(pages, lambda: _BATCH_PAGES):
+            under_way.extend(page.without_content() for page in group)
+            yield PageList(group)
+
+    for batch in track(map_batches(task, batches(), _unreadable, jobs), "Reading pages", size_of=len):
+        for row, fingerprint in enumerate(batch.fingerprints):
+            page = under_way.popleft()
+            if row in batch.problems:
+                unreadable[batch.problems[row]] += 1
+            else:
+                yield EncodedPage(
+                    page, batch.features, row, batch.languages[row], batch.defects.get(row), fingerprint
+                )
+    if unreadable:
+        say(f"Left out as unreadable: {', '.join(f'{count:,} {why}' for why, count in unreadable.items())}.")
+
+
+@dataclass(frozen=True)
+class _EncodedBatch:
+    features: Features
+    languages: list[str]
+    defects: dict[int, str]
+    problems: dict[int, str]
+    fingerprints: list[bytes]
+
+    def __len__(self) -> int:
+        return len(self.fingerprints)
+
+
+def _encode(views: Sequence[View], mask: Mask, batch: PageList) -> _EncodedBatch:
+    documents, problems = parse_batch(PageBatch.of(batch.pages))
+    masked = documents.masked(mask)
+    return _EncodedBatch(
+        features=join([encode(masked, views)]),  # without the spare room of its arrays
+        languages=masked.languages,
+        defects=defects_of(documents),
+        problems=problems,
+        fingerprints=list(map(fingerprint_of, batch.pages)),
+    )
+
+
+def _unreadable(page: PageList, error: UnreadablePage) -> _EncodedBatch:
+    return _EncodedBatch(Features(np.empty(0, np.intp), {}), [], {}, {0: error.reason}, [b""])

@@ -18,7 +18,7 @@ from genrebench.io.outputs import claim_folder
 from genrebench.io.readers.hub_dataset import hub_commit
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import file_system, is_remote
-from genrebench.scale.shards import Shard, ShardResult
+from genrebench.scale.shards import Shard, ShardEnd
 from genrebench.scale.summary import COUNTED_COLUMNS, Tally
 
 KIND = "predictions"
@@ -31,19 +31,17 @@ class ShardFolder:
     """Holds exactly the shards of one command. Those of earlier commands are set aside, never deleted."""
 
     def __init__(self, path: Path, shards: list[Shard], settings: str) -> None:
-        self._path = path
+        self._path, self.draft = path, path / ".draft.parquet"
         self._names = {shard: _name(shard, settings) for shard in shards}
         self._set_aside_others()
         self.unfinished = [shard for shard, name in self._names.items() if not (path / name).exists()]
         self.finished = len(self._names) - len(self.unfinished)
 
-    @contextmanager
-    def writing(self, result: ShardResult) -> Iterator[Path]:
-        """Yield a draft. The shard of a damaged file gets a name that a rerun does not take as finished."""
-        yield (draft := self._path / ".draft.parquet")
-        name = self._names[result.shard]
-        draft.replace(
-            self._path / (name.removesuffix(".parquet") + "-cut.parquet" if result.damage else name)
+    def keep_draft(self, end: ShardEnd) -> None:
+        """The shard of a damaged file gets a name that a rerun does not take as finished."""
+        name = self._names[end.shard]
+        self.draft.replace(
+            self._path / (name.removesuffix(".parquet") + "-cut.parquet" if end.damage else name)
         )
 
     def count_into(self, tally: Tally) -> None:
@@ -96,6 +94,7 @@ def _version(source: Source) -> object:
         system, remote_path = file_system(source.location)
         return source.location, system.ukey(remote_path)
     path = Path(source.location).resolve()
-    # Merely reading a crawl's database touches the files that SQLite keeps beside it.
-    files = sorted(file for file in path.rglob("*") if not file.name.endswith(("-shm", "-wal"))) or [path]
-    return [(os.fspath(file), (s := file.stat()).st_size, s.st_mtime_ns) for file in files if file.is_file()]
+    files = (file for file in sorted(path.rglob("*")) or [path] if file.is_file())
+    # Merely reading a crawl rewrites SQLite's index and makes an empty log. A filled log holds new pages.
+    stats = ((os.fspath(file), file.stat()) for file in files if not file.name.endswith("-shm"))
+    return [(name, stat.st_size, stat.st_mtime_ns) for name, stat in stats if stat.st_size]

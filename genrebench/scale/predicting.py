@@ -1,28 +1,27 @@
-"""From a stream of pages to a stream of prediction rows."""
+"""From a stream of batches of pages to a stream of predictions."""
 
 import os
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
-from genrebench.core.errors import InputError, UnreadablePage
-from genrebench.core.page import Page
+from genrebench.core import limits
+from genrebench.core.errors import InputError
+from genrebench.core.page_batch import PageBatch
 from genrebench.core.progress import track
 from genrebench.io.files import StrPath
-from genrebench.io.tables import Row
 from genrebench.models.model import SHIPPED, Model, load_model
-from genrebench.models.predictions import Predictor
-from genrebench.scale.workers import map_pages
-
-T = TypeVar("T")
+from genrebench.models.predictions import PredictionBatch
+from genrebench.models.predictor import Predictor
+from genrebench.scale.workers import Task, map_batches
+from genrebench.scale.workers.mapping import Work
+from genrebench.scale.workers.task import SAMPLE_PAGES
 
 # Loaded models, paths or shipped names. None is every shipped model.
 Models: TypeAlias = Model | StrPath | Iterable[Model | StrPath] | None
 
 # What the steps for other libraries add for each palette.
 ADDED_FIELDS = ("label", "best", "confidence", "reason")
-
-_PAGES_WORTH_A_BAR = 20
 
 
 def list_models(models: Models) -> list[Model | StrPath]:
@@ -43,16 +42,14 @@ def load_by_palette(models: Models) -> list[Model]:
     return loaded
 
 
-def predict_pages(
-    predictor: Predictor, pages: Iterable[Page], jobs: int | None, always_isolate: bool = False
-) -> Iterator[list[Row]]:
-    """For each page, in order, one row for each model."""
-    for page, result in map_pages(predictor.rows, pages, jobs, always_isolate=always_isolate):
-        yield predictor.unreadable(page, result.reason) if isinstance(result, UnreadablePage) else result
+def predict_batches(predictor: Predictor, work: Iterable[Work], jobs: int | None) -> Iterator[Any]:
+    """A `PredictionBatch` for each batch, in order, and any notes among them."""
+    task = Task(predictor, limits.MAX_PAGE_SECONDS, samples=[PageBatch.of(SAMPLE_PAGES)])
+    return map_batches(task, work, lambda page, error: predictor.unreadable(page, error.reason), jobs)
 
 
-def with_progress(pages: Iterable[T]) -> Iterator[T]:
-    """A few pages are done before a progress bar could be loaded."""
-    rest = iter(pages)
-    first = list(islice(rest, _PAGES_WORTH_A_BAR))
-    yield from first if len(first) < _PAGES_WORTH_A_BAR else track(chain(first, rest), "Predicting pages")
+def with_progress(batches: Iterable[PredictionBatch]) -> Iterator[PredictionBatch]:
+    """A single batch is done before a progress bar could be loaded."""
+    rest = iter(batches)
+    first = list(islice(rest, 2))
+    yield from first if len(first) < 2 else track(chain(first, rest), "Predicting pages", size_of=len)

@@ -1,26 +1,29 @@
-"""Split the inputs into shards, and predict them."""
+"""Split the inputs into shards, and decide who reads each."""
 
 import math
 import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 from genrebench.core.errors import InputError
-from genrebench.core.page import Page
+from genrebench.core.page_batch import PageBatch
 from genrebench.io.readers.locations import WEB
-from genrebench.io.readers.reading import Reading, pages_of
+from genrebench.io.readers.reading import Reading, batches_of
 from genrebench.io.readers.rows import open_parquet
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote
-from genrebench.io.tables import Row
-from genrebench.models.predictions import Predictor
-from genrebench.scale.predicting import predict_pages
+from genrebench.scale.workers import Note, ReadByWorker
+from genrebench.scale.workers.mapping import FEW_BYTES, Work
 
 _DOCUMENTS_PER_SHARD = 500
 _MOST_SHARDS_PER_FILE = 256  # each reads the file's whole footer
+_WORKERS_THAT_ONE_READER_FEEDS = 3
+_SHARDS_LOOKED_AHEAD = 16
+_REMOTE_FILE_BYTES = 2**30  # a guess, as asking would cost a request for each
+_FILE_FORMATS = ("archive", "html", "parquet", "table", "text")
 
 
 @dataclass(frozen=True)
@@ -28,70 +31,87 @@ class Shard:
     """One file, some row groups of a Parquet file, or a run of files that are one page each."""
 
     sources: tuple[Source, ...]
+    size: int  # in bytes as stored; 0 if only this process should read it
     directory: str = field(default_factory=os.getcwd)  # relative paths start here, on any machine
+
+    def __iter__(self) -> Iterator["PageBatch | ShardEnd"]:
+        end = ShardEnd(self)
+        located = {
+            s.location if is_remote(s.location) else str(Path(self.directory, s.location)): s
+            for s in self.sources
+        }
+        sources = [replace(source, location=location) for location, source in located.items()]
+        for batch in batches_of(sources, end.skipped, end.damage):
+            for at, place in batch.archive_places.items():  # rows name the file as the user did
+                batch.archive_places[at] = place._replace(
+                    file=located.get(place.file or "", self.sources[0]).location
+                )
+            yield batch
+        yield end
 
 
 @dataclass(eq=False)
-class ShardResult:
+class ShardEnd(Note):
     shard: Shard
     skipped: Counter[str] = field(default_factory=Counter)
     damage: list[str] = field(default_factory=list)
 
+    def report_to(self, reading: Reading) -> None:
+        reading.skipped += self.skipped
+        reading.damage += self.damage
 
-def plan_shards(reading: Reading) -> list[Shard]:
-    if len(reading.sources) < len(reading.inputs) or any(source.format == WEB for source in reading.sources):
+
+def can_be_sharded(reading: Reading) -> bool:
+    return len(reading.sources) == len(reading.inputs) and all(
+        source.format != WEB for source in reading.sources
+    )
+
+
+def plan_shards(reading: Reading, least_bytes: float = 0) -> Iterator[Shard]:
+    """Row groups of a Parquet file stay together until they have `least_bytes`."""
+    if not can_be_sharded(reading):
         raise InputError(
             "Only files and folders can be split into shards; write to one file, on this machine."
         )
     files = (file for source in reading.sources for file in reading.files(source))
-    shards: list[Shard] = []
     for are_documents, run in groupby(files, lambda file: file.format in ("html", "text")):
         if are_documents:
             while documents := tuple(islice(run, _DOCUMENTS_PER_SHARD)):
-                shards.append(Shard(documents))
+                yield Shard(documents, sum(map(_size_of, documents)))
         else:
-            shards += (Shard((part,)) for file in run for part in _parts(file))
-    return shards
+            yield from (shard for file in run for shard in _shards_of(file, least_bytes))
 
 
-def _parts(file: Source) -> list[Source]:
-    if file.format != "parquet" or not file.location.lower().endswith(".parquet"):
-        return [file]
+def work_for(shards: Iterable[Shard], jobs: int) -> Iterator[Work]:
+    """Workers read their own shards, but this process shares out one that would leave cores idle."""
+    rest = iter(shards)
+    ahead = deque(islice(rest, _SHARDS_LOOKED_AHEAD))
+    is_worth_a_worker = False
+    while ahead:
+        size_ahead, shard = sum(each.size for each in ahead), ahead.popleft()
+        is_worth_a_worker |= size_ahead >= FEW_BYTES
+        if is_worth_a_worker and 0 < shard.size * min(jobs, _WORKERS_THAT_ONE_READER_FEEDS) <= size_ahead:
+            yield ReadByWorker(shard)
+        else:
+            yield from shard
+        ahead.extend(islice(rest, 1))
+
+
+def _shards_of(file: Source, least_bytes: float) -> list[Shard]:
+    size = _size_of(file)
+    if file.format != "parquet" or not file.location.lower().endswith(".parquet") or size < least_bytes:
+        return [Shard((file,), size)]
     with open_parquet(file.location) as parquet:
         rows = [parquet.metadata.row_group(group).num_rows for group in range(parquet.num_row_groups)]
-    groups, step = range(len(rows)), math.ceil(len(rows) / _MOST_SHARDS_PER_FILE) or 1
-    return [
-        replace(file, row_groups=groups[at : at + step], rows_before=sum(rows[:at])) for at in groups[::step]
+    groups, rows_before = range(len(rows)), [0, *accumulate(rows)]
+    step = math.ceil(len(rows) * max(1 / _MOST_SHARDS_PER_FILE, least_bytes / max(size, 1))) or 1
+    parts = [
+        replace(file, row_groups=groups[at : at + step], rows_before=rows_before[at]) for at in groups[::step]
     ]
+    return [Shard((part,), size * len(part.row_groups or ()) // len(rows)) for part in parts]
 
 
-def predict_shards(
-    predictor: Predictor, shards: Iterable[Shard], jobs: int | None
-) -> Iterator[tuple[ShardResult, Iterator[Row]]]:
-    """Each shard's rows, to be used up in turn. The workers run on across the ends of shards."""
-    opened: deque[ShardResult] = deque()
-    owners: deque[ShardResult] = deque()  # of the pages that are with the workers
-
-    def pages() -> Iterator[Page]:
-        for shard in shards:
-            opened.append(result := ShardResult(shard))
-            for page in _pages_in(result):
-                owners.append(result)
-                yield page
-
-    predicted = predict_pages(predictor, pages(), jobs, always_isolate=True)
-    for owner, run in groupby(predicted, lambda _rows: owners.popleft()):
-        while (result := opened.popleft()) is not owner:
-            yield result, iter(())
-        yield result, (row for rows in run for row in rows)
-    for result in opened:
-        yield result, iter(())
-
-
-def _pages_in(result: ShardResult) -> Iterator[Page]:
-    for source in result.shard.sources:
-        location = source.location
-        if not is_remote(location):
-            location = str(Path(result.shard.directory, location))
-        for page in pages_of(replace(source, location=location), result.skipped, result.damage):
-            yield replace(page, file=source.location) if page.file else page
+def _size_of(file: Source) -> int:
+    if file.format not in _FILE_FORMATS or file.location.startswith("memory://"):
+        return 0
+    return _REMOTE_FILE_BYTES if is_remote(file.location) else Path(file.location).stat().st_size

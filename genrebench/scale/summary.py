@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from genrebench.io.tables import Row
+from genrebench.models.predictions import PredictionBatch
 
 COUNTED_COLUMNS = ("palette", "model", "label", "reason")
 
@@ -24,13 +25,18 @@ class Tally:
     def __init__(self) -> None:
         self._counts: Counter[tuple[str, str, str | None, str | None]] = Counter()
 
-    def add(self, row: Row, times: int = 1) -> None:
+    def add(self, row: Row, times: int) -> None:
         self._counts[row["palette"], row["model"], row["label"], row["reason"]] += times
 
-    def passing(self, rows: Iterable[Row]) -> Iterator[Row]:
-        for row in rows:
-            self.add(row)
-            yield row
+    def passing(self, batches: Iterable[PredictionBatch]) -> Iterator[PredictionBatch]:
+        for batch in batches:
+            for columns in batch.by_model:
+                outcomes = Counter(
+                    zip(columns.field("label").tolist(), columns.reasons.tolist(), strict=True)
+                )
+                for (label, reason), times in outcomes.items():
+                    self._counts[columns.palette, columns.digest, label, reason] += times
+            yield batch
 
     def summary(self, palette: str, model: str) -> PaletteSummary:
         genres, reasons = Counter[str](), Counter[str]()

@@ -6,7 +6,8 @@ import numpy as np
 
 from genrebench.core.errors import InputError, suggest
 from genrebench.encoders.columns import Columns, ViewDefinition
-from genrebench.encoders.hashed.counts import COUNT_NAMES, page_counts
+from genrebench.encoders.hashed.counts import COUNT_NAMES
+from genrebench.encoders.hashed.counts_encoder import page_counts
 from genrebench.encoders.santini.profile import profile_of
 from genrebench.encoders.santini.sets import set_columns
 

@@ -2,11 +2,14 @@ import pytest
 
 from benchmarks.rejections import CORPORA, measure
 from genrebench.core.page import Page
+from genrebench.core.page_batch import PageBatch
+from genrebench.document.batch import parse_batch
 from genrebench.document.document import as_document
-from genrebench.document.quality import defect_of
+from genrebench.document.quality import defect_of, defects_of
 
 MENU = "<nav>" + "".join(f"<a href='/{n}'>Department number {n}</a>" for n in range(300)) + "</nav>"
 PROSE = "<p>The kiln takes nine hours to reach its heat, and a whole day to cool again.</p>" * 20
+ONE_LINE = "The kiln takes nine hours to reach its heat, and a whole day to cool again. " * 25
 LOGIN_BOX = "<form><h3>Log in</h3><input name=user><input type=password><button>Log in</button></form>"
 BANNER = "<div><p>We use cookies.</p><button>Accept all</button><button>Reject</button></div>"
 
@@ -77,6 +80,12 @@ REAL = {
     "pictures only": page(
         "Ada", "<script></script><a href=a><img src=a.gif></a><a href=b><img src=b.gif></a>"
     ),
+    "one paragraph that mentions a script": page(
+        "Kiln", f"<script></script><p>{ONE_LINE} Please enable JavaScript to watch this video.</p>"
+    ),
+    "one paragraph that mentions cookies": page(
+        "Kiln", f"<p>Bake the cookies. {ONE_LINE}</p><button>Settings</button>"
+    ),
     "a script hint beside content": page(
         "Ada", "<noscript>Please enable JavaScript.</noscript><p>I make pots.</p>"
     ),
@@ -94,10 +103,29 @@ def test_a_real_page_is_kept(name):
 
 
 @pytest.mark.parametrize(
-    ("text", "reason"), [(" \n", "empty"), ("404 Not Found", "not_found"), ("Hello.", None)]
+    ("text", "reason"),
+    [
+        (" \n", "empty"),
+        ("404 Not Found", "not_found"),
+        ("Hello.", None),
+        (f"{ONE_LINE} Please enable JavaScript to watch this video.", None),
+        ("Please enable JavaScript. Thank you.", "script_shell"),
+    ],
 )
 def test_plain_text(text, reason):
     assert defect_of(as_document(Page("a", text=text))) == reason
+
+
+def test_a_batch_of_texts_is_screened_without_a_miss():
+    documents = [as_document(html) for html in (*(html for _, html in DEFECTIVE), *REAL.values())]
+    texts = [
+        text
+        for each in documents
+        for text in (each.text, f"{each.title}\n{each.text}", f"Kiln | {each.title}")
+    ]
+    batch = parse_batch(PageBatch.of([Page("", text=text) for text in texts]))[0]
+    one_by_one = {place: defect for place, document in enumerate(batch) if (defect := defect_of(document))}
+    assert len(one_by_one) > 50 and defects_of(batch) == one_by_one
 
 
 @pytest.mark.parametrize("name", CORPORA)

@@ -58,7 +58,7 @@ def test_folds_by_site_expose_labels_that_only_follow_the_site():
         for page, label in templates
         for n in range(4)
     ]
-    assert genrebench.evaluate(pages, split="random", folds=4, baselines=False).accuracy > 0.8
+    assert genrebench.evaluate(pages, split="random", folds=4, repeats=3, baselines=False).accuracy > 0.8
     assert genrebench.evaluate(pages, folds=4, baselines=False).accuracy < 0.7
 
 

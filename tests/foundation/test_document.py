@@ -1,16 +1,20 @@
-import json
-import os
-import subprocess
-import sys
+from unicodedata import normalize
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from genrebench.core.errors import UnreadablePage
+import genrebench
+from genrebench.core.errors import GenrebenchError, UnreadablePage
 from genrebench.core.limits import MAX_PAGE_BYTES, MAX_UNCLOSED_TAGS
 from genrebench.core.page import Page
+from genrebench.core.page_batch import in_batches
+from genrebench.core.strings import Strings
+from genrebench.document import lexbor
+from genrebench.document.batch import Documents, parse_batch
 from genrebench.document.document import as_document, parse
 from genrebench.document.language import language_of, main_languages
-from tests.invented import invented_page
+from genrebench.document.plain_text import tidied
 
 
 def test_text_is_what_a_reader_sees():
@@ -82,35 +86,64 @@ def test_languages():
     assert main_languages(["en"] * 90 + ["de"] * 9 + ["fr"] + ["und"] * 50) == ("de", "en")
 
 
-def test_interpreted_and_compiled_kernels_agree():
-    code = """
-import json, sys
-from genrebench.core.kernels import expect_work
-from genrebench.models.predictions import Predictor
-from genrebench.core.page import Page
-page = Page("", sys.stdin.buffer.read(), url="https://example.org/a/1?b=2")
-interpreted = Predictor(explain=True).rows(page)
-assert not {"numba", "scipy", "sklearn", "pyarrow"} & set(sys.modules)
-expect_work()
-print(json.dumps([interpreted, Predictor(explain=True).rows(page)]))
-assert "numba" in sys.modules
-"""
-    html = invented_page("shop", 1, "Café 商店 €5 camelCase").html
-    interpreted, compiled = json.loads(subprocess.check_output([sys.executable, "-c", code], input=html))
-    assert interpreted == compiled
-    assert interpreted[0]["best"]
+@pytest.mark.parametrize(
+    "head",
+    [
+        "<title/>",
+        '<title>Kiln</title><script src="a.js?x>1"/>',
+        "<TITLE /><style type=text/css /><iframe src='a'/>",
+    ],
+)
+def test_self_closed_tags_do_not_swallow_the_page(head):
+    html = f"<html><head>{head}</head><body><textarea/><p>First<iframe src=b /><p>Second<script>x()</script>"
+    assert as_document(html).text == "First\nSecond"
 
 
-def test_code_is_compiled_where_no_cache_can_be_written():
-    code = """
-from genrebench.core.kernels import expect_work
-from genrebench.document.keys import word_keys
-from genrebench.encoders.hashed.scanning import words_of
-expect_work()
-print(len(word_keys(["two", "words"])), len(words_of("and three more").keys))
-"""
-    nowhere = {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": ""}
-    assert subprocess.check_output([sys.executable, "-c", code], env=os.environ | nowhere).split() == [
-        b"2",
-        b"3",
-    ]
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        "<script src=a.js />run()</script>",
+        "<iframe src=http://example.org/>Your browser has no frames</iframe>",
+        "<script>write('<script src=a />'); write('<script src=b />'); more()</script>",
+        "<!-- <script/> -->",
+    ],
+)
+def test_a_slash_that_closes_nothing_changes_nothing(hidden):
+    assert as_document(f"<p>Before{hidden}<p>After").text == "Before\nAfter"
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(
+    st.lists(
+        st.text(
+            st.sampled_from(" \n\r\t\x1c\x85\xa0\u2028\u3000ae\u0301é語\0") | st.characters(codec="utf-8")
+        )
+    )
+)
+def test_plain_texts_are_tidied_as_python_would(texts):
+    tidy = tidied(Strings.of(texts))
+    lines = ([" ".join(line.split()) for line in normalize("NFC", text).splitlines()] for text in texts)
+    assert [tidy.at(place) for place in range(len(texts))] == ["\n".join(filter(None, own)) for own in lines]
+
+
+@pytest.mark.parametrize(
+    "name",
+    """NAME NEXT PARENT_NODE FIRST_CHILD TYPE STRING FIRST_ATTRIBUTE VALUE OWNER_NODE NEXT_ATTRIBUTE LENGTH
+    NAME_LENGTH""".split(),
+)
+@pytest.mark.parametrize("shift", [-8, 8])
+def test_the_probe_notices_any_moved_field_of_lexbor(monkeypatch, name, shift):
+    lexbor.check_offsets()
+    monkeypatch.setattr(lexbor, name, getattr(lexbor, name) + shift)
+    with pytest.raises(GenrebenchError, match="not supported"):
+        lexbor.check_offsets()
+
+
+def test_the_shortcut_for_english_agrees_with_cld2(corpora):
+    pages = list(genrebench.read(corpora / "text" / "registers.parquet"))[::3]
+    documents = [document for batch in in_batches(pages) for document in parse_batch(batch)[0]]
+    found = Documents.of(documents).languages
+    assert found.count("en") > 800
+    assert (
+        sum(ours != language_of(document.text) for ours, document in zip(found, documents, strict=True)) <= 3
+    )

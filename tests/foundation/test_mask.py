@@ -4,7 +4,14 @@ import pytest
 from genrebench.core.mask import Mask, spelling_variants
 from genrebench.core.page import page_from_html
 from genrebench.document.document import parse
-from genrebench.encoders.hashed.encoder import bags_of
+from genrebench.encoders.encoder import encode_objects
+from genrebench.encoders.hashed.encoder import UNICODE_CUES
+
+
+def columns_of(document):
+    return np.concatenate(
+        [rows.columns for rows in encode_objects([document], UNICODE_CUES.views).matrices.values()]
+    )
 
 
 @pytest.mark.parametrize(
@@ -23,11 +30,11 @@ def test_a_masked_page_encodes_like_one_that_never_showed_the_evidence():
     def bags(word, markup=""):
         html = f"<title>Insects {word}</title><h1 class='top {word}' {markup}>Bees</h1><p>A page on bees.</p>"
         page = page_from_html(html, url=f"https://example.org/insects/{word}")
-        return bags_of(parse(page, Mask(words=("hotlist",), schema_types=("Product",))))
+        return columns_of(parse(page, Mask(words=("hotlist",), schema_types=("Product",))))
 
     shown, plain = bags("Hot-List", "itemtype='https://schema.org/Product'"), bags("")
-    assert np.array_equal(shown.slots, plain.slots)
-    assert not np.array_equal(bags("Wasps").slots, plain.slots)
+    assert np.array_equal(shown, plain)
+    assert not np.array_equal(bags("Wasps"), plain)
 
 
 def test_url_patterns_are_hidden_in_the_address_and_in_links():
@@ -62,9 +69,9 @@ def test_a_heading_that_the_title_rule_accepts_is_hidden_however_it_is_broken(ga
 def test_a_masked_address_encodes_like_one_that_never_showed_the_evidence(patterns, url, left):
     def bags(address):
         page = page_from_html(f"<a href='{address}'>Here</a><p class='note'>Text", url=address)
-        return bags_of(parse(page, Mask(("blog",), url_patterns=tuple(patterns))))
+        return columns_of(parse(page, Mask(("blog",), url_patterns=tuple(patterns))))
 
-    assert np.array_equal(bags(url).slots, bags(left).slots)
+    assert np.array_equal(bags(url), bags(left))
 
 
 def test_a_url_pattern_does_not_run_on_into_other_attributes():

@@ -1,7 +1,7 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
-import pytest
 from bs4 import BeautifulSoup
 from lxml.html import fromstring
 from sklearn.linear_model import RidgeClassifier
@@ -9,53 +9,46 @@ from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 import genrebench
+from genrebench.core.mask import NO_MASK
+from genrebench.core.palette import Palette
 from genrebench.document.document import parse
-from genrebench.encoders.hashed.encoder import TEXT, bags_of
-from genrebench.encoders.hashed.view import HashedView
+from genrebench.encoders.hashed.counts_encoder import COUNTS
+from genrebench.encoders.hashed.encoder import UNICODE_CUES
 from genrebench.models.folds import make_folds
-from genrebench.models.multiview import classifier, ridge
-from genrebench.models.multiview.similarity import PageSet
+from genrebench.models.multiview import classifier
+from genrebench.models.training import TrainingPages, fit_model
+from genrebench.scale.encoding import encode_pages
+from genrebench.views.hashed_view import HashedView
 from tests.invented import invented_pages
 
 PAGES = invented_pages()
 LABELS = [page.label for page in PAGES]
+TEXT = 0
 
 
-def lesson_and_pages():
-    classes = np.unique(LABELS, return_inverse=True)[1]
-    lesson = ridge.Lesson(np.arange(len(PAGES)), classes, np.linspace(0.5, 2, len(PAGES)))
-    return lesson, PageSet([bags_of(parse(page)) for page in PAGES])
+def test_a_model_holds_sparse_and_dense_views_of_several_encoders(tmp_path):
+    views = [UNICODE_CUES.views[TEXT], *COUNTS.views]
+    pages = TrainingPages(Palette("mixed", ()), encode_pages(PAGES, views, NO_MASK))
+    fit_model(genrebench.MultiViewClassifier(views=views), pages).save(tmp_path / "mixed.model")
+    fresh = invented_pages(count=3, first=100)
+    for page, row in zip(
+        fresh, genrebench.predict(fresh, models=tmp_path / "mixed.model", explain=True), strict=True
+    ):
+        assert [(each["view"], each["vote"]) for each in row["explanation"]] == [
+            ("text", page.label),
+            ("counts", page.label),
+        ]
 
 
-def test_held_out_scores_equal_a_refit_without_the_site_or_genre():
-    lesson, pages = lesson_and_pages()
-    sites = lesson.rows % 7
-    model = ridge.fit_view(pages, TEXT, lesson, sites, 4)
-    for scores, left_out in ((model.without_site, sites == 3), (model.without_genre, lesson.classes == 1)):
-        refit = ridge.quick_scores(pages.products(TEXT), lesson.only(~left_out), 4)
-        assert scores[left_out] == pytest.approx(refit[left_out], abs=1e-3)
-
-
-@pytest.fixture
-def in_blocks(monkeypatch):
-    monkeypatch.setattr(ridge, "MAX_EXACT_PAGES", 30)
-    monkeypatch.setattr(ridge, "_BLOCK_PAGES", 15)
-
-
-@pytest.mark.parametrize("sites", [None, np.arange(len(PAGES)) // 7], ids=["many sites", "large sites"])
-def test_training_in_blocks_is_as_accurate_as_one_solve(in_blocks, sites):
-    fresh = invented_pages(first=100)
-    fitted = genrebench.MultiViewClassifier().fit(PAGES, LABELS, sites)
-    assert fitted.score(fresh, [page.label for page in fresh]) == 1
-    assert fitted.scorer_.scores["held_out_accuracy"] > 0.9
-
-
-def test_in_blocks_a_genre_that_is_left_out_is_wholly_forgotten(in_blocks):
-    lesson, pages = lesson_and_pages()
-    model = ridge.fit_view(pages, TEXT, lesson, lesson.rows, 4)
-    own = np.arange(len(model.held_out_rows)), lesson.classes[model.held_out_rows]
-    assert model.without_genre[own] == pytest.approx(0, abs=1e-3)
-    assert model.without_site[own].min() > 0.3
+def test_pages_are_encoded_once_for_each_encoder_in_use(monkeypatch):
+    versions, encode = [], type(UNICODE_CUES).encode
+    own = genrebench.train(PAGES)
+    monkeypatch.setattr(
+        type(UNICODE_CUES), "encode", lambda self, pages: versions.append(self.version) or encode(self, pages)
+    )
+    stored = Path(__file__).parents[1] / "stored" / "v1"
+    genrebench.predict(PAGES[:3], models=[stored / "modern.model", own, stored / "ki04.model"])
+    assert versions == [1, 2]
 
 
 def test_one_genre_in_a_rare_language_does_not_cost_the_others_their_words():

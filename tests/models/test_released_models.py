@@ -2,12 +2,14 @@
 
 import json
 from collections import defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import genrebench
 from benchmarks.corpora import corpus
+from genrebench.encoders.hashed import encoder
 
 STORED = Path(__file__).parent.parent / "stored" / "v1"
 MODELS = ("modern", "ki04", "santini7", "santini-method")
@@ -53,3 +55,9 @@ def test_real_pages(real_pages, model):
 def test_pages_in_nine_languages(recorded, model):
     pages = [(page, recorded[INVENTED][page.id]) for page in genrebench.read(STORED / f"{INVENTED}.jsonl")]
     assert share_unchanged(pages, model, tolerance=1e-4) == 1
+
+
+@pytest.mark.parametrize("edit", [{"furniture_names": ""}, {"max_words": 1000}])
+def test_the_records_notice_a_change_to_the_encoder(real_pages, monkeypatch, edit):
+    monkeypatch.setattr(encoder, "BYTE_CUES", replace(encoder.BYTE_CUES, **edit))
+    assert share_unchanged(real_pages, "modern") < 0.97

@@ -169,3 +169,32 @@ def test_shipped_models_have_current_cards_and_fit_the_wheel():
     for name in SHIPPED:
         assert genrebench.load_model(name).digest in (SHIPPED_FOLDER / f"{name}.md").read_text("utf-8")
     assert sum(path.stat().st_size for path in SHIPPED_FOLDER.iterdir()) < 20e6
+
+
+@pytest.mark.parametrize("precision", [0.5, 0.95])
+def test_without_verdicts_a_precision_never_labels_more_than_the_default(corpora, precision):
+    pages = genrebench.read(corpora / "pages" / "ki04.parquet")
+    model = genrebench.train([page for page in pages if page.label in ("shop", "discussion")])
+    crawl = list(genrebench.read(corpora / "pages" / "random-crawl.parquet"))[::3]
+    default, asked = (
+        {row["id"] for row in predict(crawl, model, **options) if row["label"]}
+        for options in ({}, {"precision": precision})
+    )
+    assert default and asked <= default
+
+
+def test_train_prints_one_accuracy(cli, tmp_path):
+    write_rows(tmp_path / "few.jsonl", as_rows(invented_pages(count=4)))
+    write_rows(tmp_path / "pool.jsonl", as_rows(FRESH))
+    printed = cli("train", "few.jsonl", "--unlabelled", "pool.jsonl", "-o", "m", cwd=tmp_path).stdout
+    assert printed.count("%") == 1 and "without co-training" in printed and "points" in printed
+
+
+def test_a_model_names_its_encoders_and_an_unknown_one_asks_for_an_upgrade(saved, tmp_path):
+    with zipfile.ZipFile(saved[1]) as original, zipfile.ZipFile(tmp_path / "later", "w") as later:
+        stored = json.loads(original.read("model.json"))
+        assert stored["views"][0] == {"name": "text", "encoder": "hashed", "version": 2}
+        stored["views"][0]["version"] = 99
+        later.writestr("model.json", json.dumps(stored))
+    with pytest.raises(InputError, match="no encoder 'hashed' of version 99; upgrade"):
+        genrebench.load_model(tmp_path / "later")

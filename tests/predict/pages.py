@@ -6,7 +6,7 @@ import random
 import signal
 
 from genrebench import Page
-from genrebench.models.predictions import Predictor
+from genrebench.models.predictor import Predictor
 
 _BLOCKS = (
     "<article><h1>Why the harbour froze</h1><p>The council said on Monday that it had known.</article>",
@@ -38,14 +38,14 @@ ODD_PAGES = [
 class Misbehaving(Predictor):
     """Page 3 hangs, page 4 crashes, and page 30 kills the Dask worker that runs it, once."""
 
-    mark = None
+    mark, dask_workers = None, ()
 
-    def rows(self, page):
-        if page.url == PAGES[3].url:
+    def __call__(self, batch):
+        if PAGES[3].url in batch.urls:
             sum(range(10**15))
-        if page.url == PAGES[4].url:
+        if PAGES[4].url in batch.urls:
             ctypes.string_at(0)
-        if page.url == PAGES[30].url and not self.mark.exists() and os.getppid() in self.dask_workers:
+        if PAGES[30].url in batch.urls and os.getppid() in self.dask_workers and not self.mark.exists():
             self.mark.touch()
             os.kill(os.getppid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
-        return super().rows(page)
+        return super().__call__(batch)

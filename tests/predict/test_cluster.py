@@ -6,7 +6,7 @@ import pytest
 from genrebench import InputError, predict
 from genrebench.api.inputs import open_inputs
 from genrebench.scale import cluster
-from genrebench.scale.jobs import ShardedJob
+from genrebench.scale.jobs import Job
 from tests.predict.pages import Misbehaving
 
 distributed = pytest.importorskip("distributed")
@@ -44,9 +44,8 @@ def test_a_hang_and_a_crash_cost_a_row_each_and_a_killed_worker_none(client, mod
     client.register_plugin(ShortLimit())
     predictor = Misbehaving([model])
     predictor.mark, predictor.dask_workers = tmp_path / "killed", set(client.run(os.getpid).values())
-    rows = list(
-        ShardedJob(predictor, open_inputs(inputs), None, client.scheduler.address).rows_from_cluster()
-    )
+    job = Job(predictor, open_inputs(inputs), None, client.scheduler.address)
+    rows = [row for batch in job.batches() for row in batch.rows()]
     local = predict(inputs, models=model).rows
     assert predictor.mark.exists() and set(client.run(os.getpid).values()) != predictor.dask_workers
     assert [row["reason"] for row in rows[3:5]] == ["timeout", "crash"]

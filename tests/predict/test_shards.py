@@ -1,4 +1,8 @@
 import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -74,3 +78,19 @@ def test_a_folder_in_use_a_damaged_shard_and_pages_in_memory_are_refused(model, 
         predict(inputs, out, models=model)
     with pytest.raises(InputError, match="Only files and folders"):
         predict(PAGES, out, models=model)
+
+
+def test_a_running_crawls_new_pages_are_predicted_and_an_unchanged_one_is_not(model, out, tmp_path):
+    crawl = shutil.copytree(Path(__file__).parents[1] / "stored/v1/crawl", tmp_path / "crawl")
+    with closing(sqlite3.connect(crawl / "crawl.sqlite", isolation_level=None)) as crawler:
+        crawler.executescript("""
+            PRAGMA journal_mode = WAL;
+            CREATE TEMP TABLE later AS SELECT * FROM pages LIMIT 2;
+            DELETE FROM pages WHERE id IN (SELECT id FROM later);
+        """)
+        earlier = predict(crawl, out, models=model).pages
+        assert work_of(predict(crawl, out, models=model)) == (0, 1)
+        crawler.execute("INSERT INTO pages SELECT * FROM later")
+        assert predict(crawl, out, models=model).pages == earlier + 2
+    predict(crawl, out, models=model)
+    assert work_of(predict(crawl, out, models=model)) == (0, 1)

@@ -114,7 +114,7 @@ def test_written_rows_read_back(tmp_path, name):
 def test_csv_is_safe_for_spreadsheets(tmp_path):
     write_rows(tmp_path / "a.csv", [{"=a": "=1+1", "b": "@x", "c": -1.5, "d": {"blog": 0.5}}])
     with (tmp_path / "a.csv").open(newline="") as file:
-        assert list(csv.reader(file)) == [["'=a", "b", "c", "d"], ["'=1+1", "'@x", "-1.5", '{"blog": 0.5}']]
+        assert list(csv.reader(file)) == [["'=a", "b", "c", "d"], ["'=1+1", "'@x", "-1.5", '{"blog":0.5}']]
 
 
 @pytest.mark.parametrize("name", ["a.parquet", "a.jsonl", "a.csv"])
@@ -125,7 +125,7 @@ def test_lone_surrogates_and_nul_do_not_abort_a_write(tmp_path, name):
 
 def test_json_lines_are_strict_json(tmp_path):
     write_rows(tmp_path / "a.jsonl", [{"a": float("nan"), "b": np.float32(0.5)}])
-    assert (tmp_path / "a.jsonl").read_text() == '{"a": null, "b": 0.5}\n'
+    assert (tmp_path / "a.jsonl").read_text() == '{"a":null,"b":0.5}\n'
 
 
 def test_no_rows_still_give_the_columns(tmp_path):

@@ -9,10 +9,11 @@ from benchmarks.santini import HER_ACCURACY, cross_validate, examples_of
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.document.document import as_document
+from genrebench.encoders.encoder import encode_objects
+from genrebench.encoders.santini.encoder import PROFILE
 from genrebench.models.estimator import Examples
 from genrebench.models.methods import new_classifier, scorer_type
 from genrebench.models.santini.pairwise import PairwiseSvm
-from genrebench.models.santini.scorer import SantiniScorer
 from tests.santini.pages import make_pages
 
 PAGES, NEW_PAGES = make_pages(30), make_pages(3, seed=1)
@@ -20,7 +21,7 @@ LABELS = [page.label for page in PAGES]
 
 
 def encode(pages):
-    return [SantiniScorer.encode(as_document(page)) for page in pages]
+    return encode_objects(pages, [PROFILE])
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +57,7 @@ def test_agreement_rule(classifier, chances, needed, reason):
     )
     scorer = replace(classifier.scorer_, machines=machines, needed_votes=np.array([needed, 3, 3]))
     judgement = scorer.judge(encode(NEW_PAGES[:1]))
-    assert (judgement.reasons, judgement.best[0]) == ([reason], 0)
+    assert (scorer.reason_to_abstain if judgement.abstains[0] else None, judgement.best[0]) == (reason, 0)
 
 
 def test_only_genres_never_agreed_on_fall_back_to_two_votes():
@@ -68,22 +69,24 @@ def test_only_genres_never_agreed_on_fall_back_to_two_votes():
 def test_a_stored_scorer_judges_as_before(classifier):
     settings, arrays = classifier.scorer_.state()
     assert not any(array.dtype.hasobject for array in arrays.values())
-    restored = scorer_type("santini").from_state(json.loads(json.dumps(settings)), arrays)
+    restored = scorer_type("santini").from_state((PROFILE,), json.loads(json.dumps(settings)), arrays)
     before, after = (scorer.judge(encode(NEW_PAGES)) for scorer in (classifier.scorer_, restored))
     assert (before.probabilities == after.probabilities).all() and (
         before.confidence == after.confidence
     ).all()
-    assert len(restored.judge([]).confidence) == 0
+    assert len(restored.judge(encode([])).confidence) == 0
 
 
 def test_text_is_judged_without_the_markup_it_lacks(classifier):
     texts = [Page("", text=as_document(page).text) for page in NEW_PAGES]
     assert list(classifier.predict(texts)) == [page.label for page in NEW_PAGES]
-    assert not any("tags" in cue for cue in classifier.scorer_.cues(as_document(texts[-1]), 0, 2))
+    assert not any(
+        "tags" in cue for cue in classifier.scorer_.cues(as_document(texts[-1]), encode(texts[-1:]), 0, 2)
+    )
 
 
 def test_cues_are_words(classifier):
-    cues = classifier.scorer_.cues(as_document(NEW_PAGES[-1]), 2, 2)
+    cues = classifier.scorer_.cues(as_document(NEW_PAGES[-1]), encode(NEW_PAGES[-1:]), 2, 2)
     assert len(cues) == 5 and all(cue.endswith(("(high)", "(low)")) and "_" not in cue for cue in cues)
 
 
@@ -92,7 +95,7 @@ def test_tiny_folds_that_lack_genres(rows, sites):
     palette = Palette("", ()).for_labels(LABELS)
     labels = np.array([palette.names.index(LABELS[row]) for row in rows])
     examples = Examples(encode(PAGES[row] for row in rows), labels, np.array(sites), palette)
-    judgement = new_classifier("santini").learn(examples).judge(examples.encoded)
+    judgement = new_classifier("santini").learn(examples).judge(examples.features)
     assert (judgement.best == labels).all() and not judgement.probabilities[:, 1].any()
     assert np.isfinite(judgement.confidence).all()
 

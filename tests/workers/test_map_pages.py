@@ -9,14 +9,12 @@ import pytest
 
 from genrebench.core.errors import GenrebenchError, InputError, UnreadablePage
 from genrebench.core.page import Page
-from genrebench.scale import workers
-from genrebench.scale.workers import map_pages
+from genrebench.scale.workers import map_pages, process
 
 
-@pytest.fixture(params=["fork", "spawn"] if workers.CAN_FORK else ["spawn"])
+@pytest.fixture(params=["fork", "spawn"] if process.CAN_FORK else ["spawn"])
 def start_method(request, monkeypatch):
-    for module in (workers, workers.process):
-        monkeypatch.setattr(module, "CAN_FORK", request.param == "fork")
+    monkeypatch.setattr(process, "CAN_FORK", request.param == "fork")
 
 
 def numbered(n):
@@ -68,7 +66,7 @@ def test_a_worker_killed_from_outside_costs_no_page(tmp_path):
     assert (tmp_path / "died").exists()
 
 
-if workers.CAN_FORK:
+if process.CAN_FORK:
 
     def test_a_page_cannot_take_all_memory():
         def swell(page):
@@ -118,14 +116,14 @@ def test_an_endless_stream_is_read_only_a_little_ahead_and_workers_end_with_it()
     assert set(psutil.Process().children()) <= children
 
 
-@pytest.mark.parametrize("forks", {workers.CAN_FORK, False})
+@pytest.mark.parametrize("forks", {process.CAN_FORK, False})
 def test_an_unguarded_script_runs_once_and_its_workers_use_one_thread(tmp_path, forks):
     script = tmp_path / "script.py"
     script.write_text(f"""
 import threadpoolctl
 from genrebench import Page
 from genrebench.scale import workers
-workers.CAN_FORK = workers.process.CAN_FORK = {forks}
+workers.process.CAN_FORK = {forks}
 print("started")
 def threads(page):
     return max([1] + [pool["num_threads"] for pool in threadpoolctl.threadpool_info()])

@@ -19,7 +19,8 @@ from genrebench.core.limits import MAX_PAGE_SECONDS
 from genrebench.core.page import Page
 from genrebench.document.document import parse
 from genrebench.document.quality import defect_of
-from genrebench.scale.workers.process import Task, Worker
+from genrebench.scale.workers.process import Worker
+from genrebench.scale.workers.task import Task
 from genrebench_crawler.net.manners import Refused
 
 T = TypeVar("T")
@@ -65,7 +66,7 @@ class ParserProcess:
 
     def _run(self, call: Any) -> Any:
         with self._in_use:
-            (result,) = self._worker.run([call])
+            result = self._worker.apply(call)
         if isinstance(result, UnreadablePage):
             raise Refused(_WORKER_FAILURES.get(result.reason, result.reason))
         if isinstance(result, Exception):

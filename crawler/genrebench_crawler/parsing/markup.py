@@ -11,9 +11,9 @@ from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import Page
 from genrebench.core.sampling import CrawlOrder
 from genrebench.core.sites import site_of_url
-from genrebench.document.document import Document, tree_of
+from genrebench.document.document import Document
 from genrebench.document.dom import flatten
-from genrebench.document.nesting import check_nesting
+from genrebench.document.parser import tree_of
 from genrebench.io.crawlstore.records import Capture
 from genrebench_crawler.net.urls import absolute_url, clean_url
 
@@ -28,7 +28,6 @@ class Markup:
         if len(capture.html) > MAX_PAGE_BYTES:
             raise UnreadablePage("too_large")
         html = Page("", capture.html, content_type=capture.content_type).markup().encode("utf-8", "replace")
-        check_nesting(html)
         self.tree = tree_of(html)
         self.capture, self.url = capture, capture.url
         base = self.tree.css_first("base[href]")

@@ -4,7 +4,7 @@ The second is the best method of Sharoff, Wu & Markert (2010). It is weighted by
 scores higher than binary features do.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +13,13 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
+from genrebench.core.kernels import kernel
 from genrebench.core.progress import track
+from genrebench.document.batch import Documents
 from genrebench.document.document import Document
-from genrebench.encoders.hashed.cues import four_grams
-from genrebench.encoders.hashed.encoder import slot_of
+from genrebench.document.words import KEY, byte_alphabet
+from genrebench.encoders.encoder import Encoder, Matrix, View, one_object_each
+from genrebench.encoders.hashed.cues import four_grams, new_cues, slot_of
 from genrebench.models.estimator import Examples
 from genrebench.models.folds import Fold, in_row_order
 
@@ -25,12 +28,28 @@ MAJORITY, FOUR_GRAMS = "majority", "character 4-grams"
 _BITS = 18
 _MAX_BYTES = 100_000
 _MAX_TRAINING_PAGES = 10_000
+_find_four_grams = kernel(four_grams)
 
 
-def four_gram_slots(document: Document) -> NDArray[np.int32]:
-    """The slots that the text's 4-grams hash to, and below them their counts."""
-    slots = slot_of(four_grams(document.outline.text[:_MAX_BYTES]).keys, _BITS)
-    return np.array(np.unique(slots, return_counts=True), np.int32)
+class _FourGrams(Encoder):
+    """How often each hashed run of four bytes occurs in the text, with case and digits folded."""
+
+    @property
+    def views(self) -> tuple[View, ...]:
+        return (View(FOUR_GRAMS, self, 2**_BITS),)
+
+    def encode(self, documents: Documents) -> Sequence[Matrix]:
+        return [one_object_each(map(_slots_and_counts, documents))]
+
+
+(FOUR_GRAM_VIEW,) = _FourGrams("four-grams", 1).views
+
+
+def _slots_and_counts(document: Document) -> NDArray[np.int32]:
+    text = document.outline.text[:_MAX_BYTES]
+    cues = new_cues(len(text))
+    keys = cues[: _find_four_grams(text, 0, len(text), byte_alphabet(), cues), KEY]
+    return np.array(np.unique(slot_of(keys.astype(np.int64), _BITS), return_counts=True), np.int32)
 
 
 def majority_predictions(labels: NDArray[np.intp], fold: Fold) -> NDArray[np.intp]:
@@ -39,7 +58,7 @@ def majority_predictions(labels: NDArray[np.intp], fold: Fold) -> NDArray[np.int
 
 
 def baseline_predictions(examples: Examples, folds: Iterable[Fold]) -> dict[str, NDArray[np.intp]]:
-    """Each baseline's genre for the test rows. The examples are encoded by `four_gram_slots`."""
+    """Each baseline's genre for the test rows. The examples have the `FOUR_GRAM_VIEW`."""
     folds = list(folds)
     majority, by_letters = [], []
     for train, test in track(folds, "Running the baselines"):
@@ -56,6 +75,7 @@ def baseline_predictions(examples: Examples, folds: Iterable[Fold]) -> dict[str,
 
 
 def _matrix(examples: Examples) -> csr_array:
-    slots, counts = np.concatenate(examples.encoded, axis=1)
-    row_starts = np.cumsum([0, *(page.shape[1] for page in examples.encoded)], dtype=np.int32)
-    return csr_array((counts.astype(float), slots, row_starts), shape=(len(examples.encoded), 2**_BITS))
+    pages = examples.features.objects(FOUR_GRAM_VIEW)
+    slots, counts = np.concatenate(pages, axis=1)
+    row_starts = np.cumsum([0, *(page.shape[1] for page in pages)], dtype=np.int32)
+    return csr_array((counts.astype(float), slots, row_starts), shape=(len(pages), 2**_BITS))

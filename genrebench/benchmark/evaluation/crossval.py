@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-import numpy as np
-
 from genrebench.core.progress import track
 from genrebench.models.estimator import Examples, GenreClassifier
 from genrebench.models.folds import Fold, in_row_order
@@ -17,14 +15,5 @@ def out_of_fold(classifier: GenreClassifier, examples: Examples, folds: Iterable
     """
     folds = list(folds)
     scorers = track(classifier.learn_folds(examples, folds), "Cross-validating", len(folds))
-    parts = [
-        scorer.judge(examples.take(test).encoded) for scorer, (_, test) in zip(scorers, folds, strict=True)
-    ]
-    order = in_row_order(folds)
-    reasons = [reason for part in parts for reason in part.reasons]
-    return Judgement(
-        np.concatenate([part.probabilities for part in parts])[order],
-        np.concatenate([part.view_votes for part in parts])[order],
-        np.concatenate([part.confidence for part in parts])[order],
-        [reasons[row] for row in order],
-    )
+    parts = [scorer.judge(examples.features[test]) for scorer, (_, test) in zip(scorers, folds, strict=True)]
+    return Judgement.join(parts, in_row_order(folds))

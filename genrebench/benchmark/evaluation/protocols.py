@@ -1,7 +1,6 @@
 """The ways to divide labelled pages into training and test rows."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 
 import numpy as np
 
@@ -55,7 +54,7 @@ def shared_sites(examples: Examples, fold: Fold) -> int:
 def relabel(pages: list[EncodedPage], mapping: Mapping[str, str]) -> list[EncodedPage]:
     """Rename genres. One that is mapped to nothing is left out."""
     renamed = ((item, mapping.get(item.page.label or "", item.page.label)) for item in pages)
-    return [item._replace(page=replace(item.page, label=label)) for item, label in renamed if label]
+    return [item._replace(page=item.page.with_label(label)) for item, label in renamed if label]
 
 
 def check_mapping(pages: list[EncodedPage], mapping: Mapping[str, str]) -> None:

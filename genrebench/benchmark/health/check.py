@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from genrebench.benchmark.assembly import Assembly
 from genrebench.benchmark.evaluation.crossval import out_of_fold
-from genrebench.benchmark.evaluation.systems import DEFAULT_SEED, as_seen_by, encoder_for
+from genrebench.benchmark.evaluation.systems import DEFAULT_SEED, views_for
 from genrebench.benchmark.health import shortcuts
 from genrebench.benchmark.health.baselines import model_baselines, simple_baselines
 from genrebench.benchmark.health.leaks import Naming, naming_of, word_leaks, words_in
@@ -19,9 +19,10 @@ from genrebench.benchmark.health.spread import by_genre, crossing_sites, mirrors
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
-from genrebench.document.document import Document
+from genrebench.document.batch import Documents
+from genrebench.encoders.encoder import Encoder, Matrix, View, one_object_each
 from genrebench.io.readers.benchmark_folder import read_benchmark
-from genrebench.models.corpus import EncodedPage, examples_of
+from genrebench.models.corpus import EncodedPage, examples_of, features_of
 from genrebench.models.folds import make_folds
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.scale.encoding import encode_pages
@@ -42,6 +43,19 @@ class _Cues(NamedTuple):
     language: str
 
 
+class _CueEncoder(Encoder):
+    @property
+    def views(self) -> tuple[View, ...]:
+        return (View("cues", self, width=1),)
+
+    def encode(self, documents: Documents) -> Sequence[Matrix]:
+        pages = zip(documents, documents.languages, strict=True)
+        return [one_object_each(_Cues(naming_of(page), len(page.text), language) for page, language in pages)]
+
+
+(_CUES,) = _CueEncoder("health", 1).views
+
+
 def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> Health:
     info, pages = assembly.info, assembly.pages
     spreads = [spread_of(genre, own) for genre, own in by_genre(pages).items()]
@@ -56,10 +70,10 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
     sampled_ids = set(RandomOrder(info.seed, "health").sample((page.id for page in pages), SAMPLE_PAGES))
     with_baselines = len(pages) <= BASELINE_PAGES
     needed = (page for page in read_benchmark(folder) if with_baselines or page.id in sampled_ids)
-    encode = encoder_for([DEFAULT_METHOD], baselines=with_baselines, cues=_cues_of)
-    encoded = encode_pages(needed, encode, info.mask, jobs)
+    views = [*views_for([DEFAULT_METHOD], baselines=with_baselines), _CUES]
+    encoded = encode_pages(needed, views, info.mask, jobs)
     sampled = [item for item in encoded if item.page.id in sampled_ids]
-    sample, cues = [item.page for item in sampled], [item.encoded["cues"] for item in sampled]
+    sample, cues = [item.page for item in sampled], features_of(sampled).objects(_CUES) if sampled else []
 
     findings += word_leaks(sample, [each.naming for each in cues])
     sites = Counter(genre for genre, _ in {(page.label, page.site) for page in sample})
@@ -73,10 +87,6 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
         baselines += model_baselines([item.page for item in encoded], examples_of(encoded, info.palette))
     health = replace(health, findings=findings, shortcuts=guessed, baselines=baselines)
     return _with_models(health, sampled, info.palette)
-
-
-def _cues_of(document: Document) -> _Cues:
-    return _Cues(naming_of(document), len(document.text), document.language)
 
 
 def _by_provenance(pages: Sequence[Page]) -> list[Shortcut]:
@@ -113,7 +123,7 @@ def _by_content(pages: list[Page], cues: list[_Cues]) -> list[Shortcut]:
 
 def _with_models(health: Health, sampled: list[EncodedPage], palette: Palette) -> Health:
     pages = [item.page for item in sampled]
-    examples = as_seen_by(DEFAULT_METHOD, examples_of(sampled, palette))
+    examples = examples_of(sampled, palette)
     labels, classifier = examples.labels, new_classifier(DEFAULT_METHOD, DEFAULT_SEED)
     judged = out_of_fold(classifier, examples, make_folds(labels, examples.sites, _FOLDS, DEFAULT_SEED))
     right = judged.best == labels

@@ -1,97 +1,132 @@
 """Cues from how a page is built."""
 
-import numpy as np
+from typing import Any
 
-from genrebench.document.outline import ATTRIBUTES, PARENT, TAG, TAGS
-from genrebench.encoders.hashed.counts import MARKUP_COUNT_NAMES, markup_counts
-from genrebench.encoders.hashed.cues import Cues, levels_reached, single_words, word_pairs
-from genrebench.encoders.hashed.parts import Parts, table_of, where
-from genrebench.encoders.hashed.scanning import Words, combine, magnitude
+from genrebench.core.kernels import inlined
+from genrebench.document.layout import IMAGES, IS_SHOWN, LINK_BYTES, LINKS, RUN, add_attribute_words
+from genrebench.document.outline import ATTRIBUTE, ATTRIBUTES, KIND, PARENT, TAG, TAGS, table_of
+from genrebench.document.words import OWNER, Alphabet
+from genrebench.encoders.hashed.cues import (
+    BLOCK,
+    TAG_PAIR,
+    TAG_TRIPLE,
+    add_cue,
+    add_word,
+    add_word_pair,
+    combine,
+    magnitude,
+    single_words,
+)
+from genrebench.encoders.hashed.parts import MarkupParts, is_in_main, is_repeated, size_of
 
-_IS_HREF = table_of(ATTRIBUTES, "href")
-_IS_SCHEMA = table_of(ATTRIBUTES, "itemtype itemprop")
-_IS_METADATA = table_of(ATTRIBUTES, "name property content")
-_IS_FIELD = table_of(ATTRIBUTES, "name type value action")
-_IS_FORM_TAG = table_of(TAGS, "form input button select textarea")
-_MAX_LINK_WORDS, _MAX_OTHER_WORDS = 3000, 1000
-_LONGEST_KEYWORD = 2  # longer values are prose, which belongs to the text view
+MAX_LINK_WORDS, _MAX_OTHER_WORDS = 3000, 1000
 
-
-def nesting(parts: Parts) -> list[Cues]:
-    tags, parents = parts.markup.tags, parts.markup.parents
-    rows = where(parts.markup.shown)[1:]
-    pairs = tags.take(parents) << 8 | tags
-    triples = pairs.take(parents) << 8 | tags
-
-    def describe(at: int, depth: int) -> str:
-        return " > ".join(TAGS[triples[rows[at]] >> 8 * up & 255] for up in reversed(range(depth)))
-
-    return [
-        Cues(pairs.take(rows), lambda at: describe(at, 2)),
-        Cues(triples.take(rows) + 2**24, lambda at: describe(at, 3)),
-    ]
+_HREF, _META = ATTRIBUTE["href"], TAG["meta"]
+_IS_SCHEMA = table_of(ATTRIBUTES, "itemtype itemprop".split())
+_IS_METADATA = table_of(ATTRIBUTES, "name property content".split())
+_IS_FIELD = table_of(ATTRIBUTES, "name type value action".split())
+_IS_FORM_TAG = table_of(TAGS, "form input button select textarea".split())
+_LONGEST_KEYWORDS = 3  # longer values are prose, which belongs to the text view
 
 
-def repeated_blocks(parts: Parts) -> list[Cues]:
-    markup, rows = parts.markup, parts.markup.repeated
-    layout, sizes = markup.layout, markup.sizes.take(rows)
-    links, images, runs = layout.links.take(rows), layout.images.take(rows), layout.runs.take(rows)
-    thirds_linked = layout.link_text.take(rows) * 3 // (sizes + 1)
-    blocks = magnitude(sizes) >> 1 << 6 | magnitude(np.minimum(links, 4)) << 4 | np.minimum(images, 2) << 2
-    blocks |= thirds_linked
-
-    def describe(at: int) -> str:
-        tag = TAGS[markup.tags[rows[at]]]
-        return (
-            f"{runs[at]} like <{tag}> of about {sizes[at]} bytes, {links[at]} links and {images[at]} images"
-        )
-
-    return [
-        Cues(combine(blocks, magnitude(runs)), describe),
-        Cues(combine(blocks, markup.tags.take(rows) + 100), describe),
-    ]
+def nesting(markup: MarkupParts, cues: Any) -> int:
+    """Each element's tag under its parent's, and under its grandparent's too, at a byte each."""
+    elements, count = markup.outline.elements, 0
+    for element in range(1, len(elements)):
+        if IS_SHOWN[elements[element, KIND]]:
+            parent = elements[element, PARENT]
+            pair = elements[parent, KIND] << 8 | elements[element, KIND]
+            triple = 1 << 24 | elements[max(elements[parent, PARENT], 0), KIND] << 16 | pair
+            count = add_cue(cues, count, pair, TAG_PAIR, element)
+            count = add_cue(cues, count, triple, TAG_TRIPLE, element)
+    return count
 
 
-def class_names(parts: Parts) -> list[Cues]:
-    markup = parts.markup
-    return [single_words(markup.names, where(markup.in_main.take(markup.name_owners)))]
+def repeated_blocks(markup: MarkupParts, cues: Any) -> int:
+    elements, layout, count = markup.outline.elements, markup.layout, 0
+    for element in range(len(elements)):
+        if is_repeated(markup, element):
+            size = size_of(elements, element)
+            size_class, link_class = magnitude(size) // 2, magnitude(min(layout[element, LINKS], 4))
+            images, thirds_linked = (
+                min(layout[element, IMAGES], 2),
+                layout[element, LINK_BYTES] * 3 // (size + 1),
+            )
+            block = size_class << 6 | link_class << 4 | images << 2 | thirds_linked
+            count = add_cue(cues, count, combine(block, magnitude(layout[element, RUN])), BLOCK, element)
+            count = add_cue(cues, count, combine(block, elements[element, KIND] + 100), BLOCK, element)
+    return count
 
 
-def container_names(parts: Parts) -> list[Cues]:
+def class_names(markup: MarkupParts, cues: Any) -> int:
+    count = 0
+    for word in range(len(markup.names)):
+        if is_in_main(markup, _element_of(markup, word)):
+            count = add_word(cues, count, markup.names, word)
+    return count
+
+
+def container_names(markup: MarkupParts, main_size: int, cues: Any) -> int:
     """The names of elements that hold much of the content, such as `single-product`."""
-    markup = parts.markup
-    large = (markup.sizes > parts.text.main_size // 4).take(markup.name_owners)
-    firsts = where(large[1:] & _continues(markup.names))
-    return [single_words(markup.names, where(large)), word_pairs(markup.names, firsts)]
+    count = 0
+    for word in range(len(markup.names)):
+        if size_of(markup.outline.elements, _element_of(markup, word)) > main_size // 4:
+            count = _add_word_of_value(cues, count, markup.names, word)
+    return count
 
 
-def link_targets(parts: Parts) -> list[Cues]:
-    return [single_words(parts.markup.attribute_words(_IS_HREF, parts.markup.on_shown, _MAX_LINK_WORDS)[0])]
+def link_targets(markup: MarkupParts, alphabet: Alphabet, room: Any, cues: Any) -> int:
+    outline, found = markup.outline, 0
+    for attribute in range(len(outline.attributes)):
+        if outline.attributes[attribute, KIND] == _HREF and IS_SHOWN[_tag_of(markup, attribute)]:
+            found = add_attribute_words(outline, attribute, alphabet, room[:MAX_LINK_WORDS], found)
+    return single_words(room[:found], cues)
 
 
-def schema_types(parts: Parts) -> list[Cues]:
-    words = parts.markup.attribute_words(_IS_SCHEMA, True, _MAX_OTHER_WORDS)[0]
-    return [single_words(words), word_pairs(words, where(_continues(words)))]
+def schema_types(markup: MarkupParts, alphabet: Alphabet, room: Any, cues: Any) -> int:
+    outline, found, count = markup.outline, 0, 0
+    for attribute in range(len(outline.attributes)):
+        if _IS_SCHEMA[outline.attributes[attribute, KIND]]:
+            found = add_attribute_words(outline, attribute, alphabet, room[:_MAX_OTHER_WORDS], found)
+    for word in range(found):
+        count = _add_word_of_value(cues, count, room, word)
+    return count
 
 
-def metadata(parts: Parts) -> list[Cues]:
-    markup = parts.markup
-    on_meta = (markup.tags == TAG["meta"]).take(markup.outline.attributes[:, PARENT])
-    words = markup.attribute_words(_IS_METADATA, on_meta, _MAX_OTHER_WORDS)[0]
-    lengths = np.bincount(words.spans).take(words.spans)
-    return [single_words(words, where(lengths <= _LONGEST_KEYWORD + 1))]
+def metadata(markup: MarkupParts, alphabet: Alphabet, room: Any, cues: Any) -> int:
+    outline, found, count = markup.outline, 0, 0
+    for attribute in range(len(outline.attributes)):
+        if _IS_METADATA[outline.attributes[attribute, KIND]] and _tag_of(markup, attribute) == _META:
+            first = found
+            found = add_attribute_words(outline, attribute, alphabet, room[:_MAX_OTHER_WORDS], found)
+            if found - first <= _LONGEST_KEYWORDS:
+                for word in range(first, found):
+                    count = add_word(cues, count, room, word)
+    return count
 
 
-def form_fields(parts: Parts) -> list[Cues]:
-    markup = parts.markup
-    on_field = (_IS_FORM_TAG.take(markup.tags) & markup.in_main).take(markup.outline.attributes[:, PARENT])
-    return [single_words(markup.attribute_words(_IS_FIELD, on_field, _MAX_OTHER_WORDS)[0])]
+def form_fields(markup: MarkupParts, alphabet: Alphabet, room: Any, cues: Any) -> int:
+    outline, found = markup.outline, 0
+    for attribute in range(len(outline.attributes)):
+        is_field = _IS_FIELD[outline.attributes[attribute, KIND]] and _IS_FORM_TAG[_tag_of(markup, attribute)]
+        if is_field and is_in_main(markup, outline.attributes[attribute, PARENT]):
+            found = add_attribute_words(outline, attribute, alphabet, room[:_MAX_OTHER_WORDS], found)
+    return single_words(room[:found], cues)
 
 
-def markup_amounts(parts: Parts) -> list[Cues]:
-    return [levels_reached(markup_counts(parts.markup, parts.text), MARKUP_COUNT_NAMES)]
+@inlined
+def _add_word_of_value(cues: Any, count: int, words: Any, word: int) -> int:
+    """The word, and its pair with the one before if that is of the same attribute."""
+    if word and words[word - 1, OWNER] == words[word, OWNER]:
+        count = add_word_pair(cues, count, words, word - 1)
+    return add_word(cues, count, words, word)
 
 
-def _continues(words: Words) -> np.ndarray:
-    """For each word but the last: is the next one in the same attribute?"""
-    return words.spans[1:] == words.spans[:-1]
+@inlined
+def _element_of(markup: MarkupParts, name: int) -> int:
+    return markup.outline.attributes[markup.names[name, OWNER], PARENT]
+
+
+@inlined
+def _tag_of(markup: MarkupParts, attribute: int) -> int:
+    return markup.outline.elements[markup.outline.attributes[attribute, PARENT], KIND]

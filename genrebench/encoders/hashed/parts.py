@@ -1,85 +1,115 @@
-"""The pieces of a document that several features draw on, each worked out once."""
+"""The pieces of a page that several channels draw on, each worked out once, and the room that they take."""
 
-from urllib.parse import unquote
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from genrebench.document.document import Document
-from genrebench.document.outline import ATTRIBUTES, END, KIND, PARENT, START, TAGS, Outline
-from genrebench.encoders.hashed.layout import FURNITURE, lay_out
-from genrebench.encoders.hashed.scanning import Words, split_words
+from genrebench.core.kernels import inlined
+from genrebench.document.layout import (
+    FURNITURE,
+    IS_SHOWN,
+    MAX_NAME_WORDS,
+    RUN,
+    ZONES,
+    lay_out,
+    new_layout,
+    split_names,
+)
+from genrebench.document.outline import END, KIND, START, Outline, Outlines
+from genrebench.document.words import ZONE, Alphabet, new_words, split_words
 
-_MAX_WORDS = 6000
-_MAX_NAME_WORDS = 30_000
-_MAX_LINE_CHARS = 200
-
-
-def table_of(names: tuple[str, ...], chosen: str) -> NDArray[np.bool_]:
-    """A look-up table, which is far quicker than `np.isin`."""
-    return np.array([name in chosen.split() for name in names])
-
-
-def where(condition: NDArray[np.generic]) -> NDArray[np.intp]:
-    return condition.nonzero()[0]
+_NEWLINE = ord("\n")
 
 
-# Archives strip these unevenly, so they would tell how a page was saved and not what it is.
-_IS_SHOWN = ~table_of(TAGS, "script style link noscript svg template iframe")
-_IS_NAME = table_of(ATTRIBUTES, "class id role")
+class Settings(NamedTuple):
+    """What differs, or may differ, between versions of the encoder. The tables are `key_table`s."""
+
+    alphabet: Alphabet
+    furniture: Any
+    currencies: Any
+    max_words: int
 
 
-class TextParts:
-    def __init__(self, text: NDArray[np.uint8], byte_zones: NDArray[np.uint8]) -> None:
-        self.size = len(text)
-        self.words = words = split_words(text, (0, len(text)), _MAX_WORDS)
-        self.zones = byte_zones.take(words.starts)
-        self.main = where(self.zones & FURNITURE == 0)  # the words outside menus, headers and footers
-        self.main_keys = words.keys.take(self.main)
-        self.main_size = len(text) - np.count_nonzero(byte_zones & FURNITURE)
-        starts = words.starts.take(self.main)
-        self.initials = text.take(starts)
-        opens_line = text.take(starts - 1) == ord("\n")
-        opens_line[:1] = True
-        self.line_starts = where(opens_line)  # places in `main`
-        self.line_lengths = np.concatenate((self.line_starts[1:], [len(starts)])) - self.line_starts
+class TextParts(NamedTuple):
+    words: Any  # with their ZONE
+    main: Any  # the places in `words` of those outside the furniture
+    line_starts: Any  # places in `main`, and last its length
+    size: int  # in bytes
+    main_size: int
 
 
-class MarkupParts:
-    def __init__(self, outline: Outline) -> None:
-        self.outline = outline
-        self.tags = outline.elements[:, KIND].astype(np.int64)
-        self.parents = np.maximum(outline.elements[:, PARENT], 0, dtype=np.int64)
-        self.sizes = outline.elements[:, END] - outline.elements[:, START]
-        self.shown = _IS_SHOWN.take(self.tags)
-        self._kinds = outline.attributes[:, KIND].astype(np.int64)
-        self.on_shown = self.shown.take(outline.attributes[:, PARENT])  # for each attribute
-        self.names, self.name_owners = self.attribute_words(_IS_NAME, self.on_shown, _MAX_NAME_WORDS)
-        self.layout = lay_out(outline, self.names.keys, self.name_owners)
-        self.in_main = self.shown & (self.layout.zones & FURNITURE == 0)
-        self.repeated = where(self.in_main & (self.layout.runs > 1) & (self.sizes > 0))
-
-    def attribute_words(
-        self, kinds: NDArray[np.bool_], among: NDArray[np.bool_] | bool, limit: int
-    ) -> tuple[Words, NDArray[np.int32]]:
-        """The words in some attributes' values, and the element of each word."""
-        rows = self.outline.attributes.take(where(kinds.take(self._kinds) & among), axis=0)
-        words = split_words(self.outline.values, rows[:, START:], limit, signs=False)
-        return words, rows[:, PARENT].take(words.spans)
+class MarkupParts(NamedTuple):
+    outline: Outline
+    layout: Any
+    names: Any  # the words of classes, ids and roles
 
 
-class Parts:
-    def __init__(self, document: Document) -> None:
-        outline = document.outline
-        if document.has_markup:
-            self.markup = MarkupParts(outline)
-            self.text = TextParts(outline.text, self.markup.layout.text_zones)
-            lines = [document.title, document.main_heading]
-        else:
-            self.text = TextParts(outline.text, np.zeros_like(outline.text))
-            lines = document.text[:_MAX_LINE_CHARS].split("\n")[:1]
-        self.title = " ¶ ".join(" ".join(line[:_MAX_LINE_CHARS].split()) for line in lines)
-        address = unquote(document.url or "").partition("#")[0].split("://", 1)[-1]
-        host, _, path = address.partition("/")
-        self.host = host.rpartition("@")[2].partition(":")[0].lower().removeprefix("www.")
-        self.path = "/" + "".join(path[:_MAX_LINE_CHARS].split())
+class Room(NamedTuple):
+    """Arrays that are large enough for any page of a batch, and are filled anew for each."""
+
+    words: Any
+    main: Any
+    line_starts: Any
+    text_zones: Any
+    layout: Any
+    names: Any
+
+    @classmethod
+    def for_batch(cls, outlines: Outlines, settings: Settings) -> "Room":
+        return cls(
+            words=new_words(settings.max_words),
+            main=np.empty(settings.max_words, np.int32),
+            line_starts=np.empty(settings.max_words + 1, np.int32),
+            text_zones=np.empty(outlines.sizes("text").max(initial=0), np.uint8),
+            layout=new_layout(outlines.sizes("elements").max(initial=0)),
+            names=new_words(MAX_NAME_WORDS),
+        )
+
+
+def parts_of(outline: Outline, settings: Settings, room: Room) -> tuple[TextParts, MarkupParts]:
+    text, text_zones = outline.text, room.text_zones[: len(outline.text)]
+    for at in range(len(text_zones)):
+        text_zones[at] = 0
+    names = room.names[: split_names(outline, settings.alphabet, room.names)]
+    lay_out(outline, names, settings.furniture, room.layout, text_zones)
+    main_size = len(text)
+    for at in range(len(text_zones)):
+        main_size -= text_zones[at] & FURNITURE
+
+    words = room.words[: split_words(text, 0, len(text), settings.alphabet, True, room.words)]
+    main_words = lines = 0
+    for word in range(len(words)):
+        start = words[word, START]
+        words[word, ZONE] = text_zones[start]
+        if not text_zones[start] & FURNITURE:
+            if main_words == 0 or text[start - 1] == _NEWLINE:
+                room.line_starts[lines] = main_words
+                lines += 1
+            room.main[main_words] = word
+            main_words += 1
+    room.line_starts[lines] = main_words
+    return (
+        TextParts(words, room.main[:main_words], room.line_starts[: lines + 1], len(text), main_size),
+        MarkupParts(outline, room.layout[: len(outline.elements)], names),
+    )
+
+
+@inlined
+def size_of(elements: Any, element: int) -> int:
+    """The bytes of text inside an element."""
+    return elements[element, END] - elements[element, START]
+
+
+@inlined
+def is_in_main(markup: MarkupParts, element: int) -> bool:
+    return IS_SHOWN[markup.outline.elements[element, KIND]] and not markup.layout[element, ZONES] & FURNITURE
+
+
+@inlined
+def is_repeated(markup: MarkupParts, element: int) -> bool:
+    """Whether an element of the content has text, and follows a like sibling."""
+    return (
+        markup.layout[element, RUN] > 1
+        and size_of(markup.outline.elements, element) > 0
+        and is_in_main(markup, element)
+    )

@@ -6,17 +6,18 @@ person. A file may come from anyone and be of any length, so it is for `crawl`, 
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
+from typing import TypeVar
 
 from genrebench.core.errors import InputError
-from genrebench.core.page import Page
 from genrebench.io.readers.cells import as_text
 from genrebench.io.readers.columns import MissingColumn
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.streams import decode_text, first_bytes
-from genrebench.io.readers.table_pages import table_pages
+
+T = TypeVar("T")
 
 _SNIFFED_CHARACTERS, _SNIFFED_LINES = 2**14, 50
 _LEAST_SHARE = 0.8  # of the lines
@@ -45,10 +46,12 @@ def refuse_address_list(location: str) -> None:
         raise InputError(f"{location} is a list of web addresses, not a page. To fetch them, {_REMEDY}")
 
 
-def table_pages_or_remedy(source: Source, skipped: Counter[str]) -> Iterator[Page]:
+def read_table(
+    read: Callable[[Source, Counter[str]], Iterator[T]], source: Source, skipped: Counter[str]
+) -> Iterator[T]:
     """For a table of addresses, renaming a column to `text` would be the wrong remedy."""
     try:
-        yield from table_pages(source, skipped)
+        yield from read(source, skipped)
     except MissingColumn as error:
         if _has_addresses(source.location):
             raise MissingColumn(f"{error} To fetch the web addresses in it instead, {_REMEDY}") from None

@@ -30,11 +30,13 @@ def as_text(value: Any) -> str | None:
 
 def as_name(value: Any) -> str | None:
     """A label or group, spelt the same however it was stored. Several labels make one hybrid genre."""
+    return "+".join(sorted(as_labels(value))) or None
+
+
+def as_labels(value: Any) -> set[str]:
     if hasattr(value, "tolist"):
         value = value.tolist()
-    if isinstance(value, list | tuple):
-        return "+".join(sorted({name for name in map(_one_name, value) if name})) or None
-    return _one_name(value)
+    return {name for name in map(_one_name, value if isinstance(value, list | tuple) else [value]) if name}
 
 
 def _one_name(value: Any) -> str | None:

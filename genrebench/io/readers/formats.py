@@ -2,15 +2,19 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from genrebench.core.page import Page
-from genrebench.io.readers.address_lists import table_pages_or_remedy
+from genrebench.core.page_batch import PageBatch
+from genrebench.io.readers.address_lists import read_table
 from genrebench.io.readers.archives import archive_pages
 from genrebench.io.readers.documents import SNIFFED_BYTES, document_pages, looks_like_html
 from genrebench.io.readers.hub_dataset import hub_pages
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.stored import benchmark_pages, crawl_pages
 from genrebench.io.readers.streams import first_bytes, suffix_of
+from genrebench.io.readers.table_batches import table_batches
+from genrebench.io.readers.table_pages import table_pages
 
 # Each reader yields a source's pages, and counts by kind whatever else it passes over.
 READERS: dict[str, Callable[[Source, Counter[str]], Iterator[Page]]] = {
@@ -19,9 +23,14 @@ READERS: dict[str, Callable[[Source, Counter[str]], Iterator[Page]]] = {
     "crawl": crawl_pages,
     "html": document_pages,
     "hub": hub_pages,
-    "parquet": table_pages_or_remedy,
-    "table": table_pages_or_remedy,
+    "parquet": partial(read_table, table_pages),
+    "table": partial(read_table, table_pages),
     "text": document_pages,
+}
+# Formats that can give batches without making a Page of each row.
+BATCH_READERS: dict[str, Callable[[Source, Counter[str]], Iterator[PageBatch]]] = {
+    "parquet": partial(read_table, table_batches),
+    "table": partial(read_table, table_batches),
 }
 SUFFIXES = {
     "archive": (".warc", ".wet", ".arc"),

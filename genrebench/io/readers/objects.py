@@ -7,7 +7,8 @@ from typing import Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page, page_from_html
-from genrebench.io.readers.rows import check_columns, column_name, name_classes
+from genrebench.io.readers.columns import check_columns, column_name
+from genrebench.io.readers.rows import name_classes
 from genrebench.io.readers.table_pages import CONTENT_COLUMNS, page_from_row
 from genrebench.io.tables import Row
 

@@ -8,13 +8,14 @@ from typing import Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
+from genrebench.core.page_batch import PageBatch, in_batches
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.readers.columns import MissingColumn
 from genrebench.io.readers.folders import sources_in
-from genrebench.io.readers.formats import READERS
+from genrebench.io.readers.formats import BATCH_READERS, READERS
 from genrebench.io.readers.locations import FOLDER, WEB, resolve
 from genrebench.io.readers.objects import as_list, as_page, is_location, is_one_page, is_table, items_of
-from genrebench.io.readers.rows import MissingColumn
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.unpacking import DamagedFile
 
@@ -97,6 +98,17 @@ class Reading:
 def pages_of(source: Source, skipped: Counter[str], damage: list[str]) -> Iterator[Page]:
     try:
         yield from READERS[source.format](source, skipped)
+    except DamagedFile as error:
+        damage.append(str(error))
+
+
+def batches_of(sources: list[Source], skipped: Counter[str], damage: list[str]) -> Iterator[PageBatch]:
+    """Of one file, or of several that are a page each."""
+    if sources[0].format not in BATCH_READERS:
+        yield from in_batches(page for source in sources for page in pages_of(source, skipped, damage))
+        return
+    try:
+        yield from BATCH_READERS[sources[0].format](sources[0], skipped)
     except DamagedFile as error:
         damage.append(str(error))
 

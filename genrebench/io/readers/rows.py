@@ -1,6 +1,7 @@
 """The rows of a Parquet, JSON, JSON Lines, CSV or TSV file, as people really save them."""
 
 import json
+import math
 import re
 import shutil
 from collections.abc import Callable, Collection, Iterable, Iterator
@@ -12,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_ROW_BYTES
+from genrebench.core.page_batch import BATCH_BYTES, BATCH_PAGES, in_groups
 from genrebench.io.files import StrPath
 from genrebench.io.readers.columns import MissingColumn, check_columns, column_name
 from genrebench.io.readers.delimited import read_csv, starts_with_header
@@ -19,11 +21,12 @@ from genrebench.io.readers.streams import bounded_lines, is_remote, open_bytes, 
 from genrebench.io.tables import Row
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from pyarrow.parquet import ParquetFile
 
 _JSON_START = re.compile(r'\s*(\{|\[\s*["{\]])')
 _ROWS_SEARCHED_FOR_COLUMNS = 30
-_ROWS_PER_BATCH = 32
+_MOST_ROWS_OF_HTML = 64
 
 
 def read_rows(path: StrPath, needs: Collection[str] = ()) -> Iterator[Row]:
@@ -49,23 +52,40 @@ def sniff_format(start: str, needs: Collection[str]) -> str | None:
 
 
 def read_parquet(
+    path: StrPath, needs: Collection[str] = (), row_groups: Iterable[int] | None = None
+) -> Iterator[Row]:
+    """Rows as `read_rows` gives them, if asked from only some row groups."""
+    with open_parquet(path) as file:
+        class_names = _class_names(file.schema_arrow.metadata or {}, file.schema_arrow.names)
+        for table in parquet_tables(file, path, needs, row_groups=row_groups):
+            for row in table.to_pylist(maps_as_pydicts="lossy"):
+                yield name_classes(row, class_names)
+
+
+def parquet_tables(
+    file: "ParquetFile",
     path: StrPath,
-    needs: Collection[str] = (),
+    needs: Collection[str],
     only: Collection[str] | None = None,
     row_groups: Iterable[int] | None = None,
-) -> Iterator[Row]:
-    """Rows as `read_rows` gives them, if asked from `only` some columns or row groups."""
-    with open_parquet(path) as file:
-        stored = file.schema_arrow.names
-        check_columns(path, [column_name(name) for name in stored], needs)
-        columns = [name for name in stored if only is None or column_name(name) in only]
-        class_names = _class_names(file.schema_arrow.metadata or {}, columns)
-        # One group at a time, as Arrow otherwise holds on to all that it has read.
-        for group in range(file.num_row_groups) if row_groups is None else row_groups:
-            for batch in file.iter_batches(_ROWS_PER_BATCH, [group], columns, use_threads=False):
-                named = batch.rename_columns([column_name(name) for name in batch.schema.names])
-                for row in named.to_pylist(maps_as_pydicts="lossy"):
-                    yield name_classes(row, class_names)
+) -> Iterator["pa.Table"]:
+    """In pieces of about a batch's size, with column names in lower case."""
+    import pyarrow as pa
+
+    names = {stored: column_name(stored) for stored in file.schema_arrow.names}
+    check_columns(path, list(names.values()), needs)
+    columns = [stored for stored, name in names.items() if only is None or name in only]
+    # A column of repeated pages is stored small, so HTML is never trusted to be.
+    most_rows = _MOST_ROWS_OF_HTML if "html" in names.values() else BATCH_PAGES
+    groups = {at: file.metadata.row_group(at) for at in row_groups or range(file.num_row_groups)}
+    # A few groups at a time, as Arrow otherwise holds on to all that it has read.
+    for run in in_groups(groups, size_of=lambda at: groups[at].total_byte_size):
+        rows, size = sum(groups[at].num_rows for at in run), sum(groups[at].total_byte_size for at in run)
+        pieces = math.ceil(size / (2 * BATCH_BYTES)) or 1
+        for piece in file.iter_batches(
+            min(math.ceil(rows / pieces), most_rows) or 1, run, columns, use_threads=False
+        ):
+            yield pa.Table.from_batches([piece]).rename_columns(list(map(column_name, piece.schema.names)))
 
 
 @contextmanager

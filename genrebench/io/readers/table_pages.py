@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import UTF8_HTML, Page
-from genrebench.io.readers.cells import as_name, as_split, as_text
+from genrebench.io.readers.cells import as_labels, as_name, as_split, as_text
+from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
 from genrebench.io.readers.rows import read_parquet, read_rows
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.streams import decode_text
@@ -14,8 +16,11 @@ from genrebench.io.tables import Row
 
 CONTENT_COLUMNS = ("html", "text")
 
+NESTED_COLUMN = "metadata"  # where datatrove keeps all but the id and the text
+MAY_OPEN_HTML = list(b"< \t\r\n\xef")  # the first byte of a text that `holds_html`
+
 _COPIED_COLUMNS = ("source", "evidence", "fetched_at")
-_COLUMNS = {
+_KNOWN_COLUMNS = {
     *CONTENT_COLUMNS,
     *_COPIED_COLUMNS,
     "id",
@@ -27,11 +32,12 @@ _COLUMNS = {
     "split",
     "content_type",
 }
+_NESTED_FIELDS = ("url", "site", "group", "label", "genre", "split")
 
 
 def table_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
     if source.format == "parquet":
-        rows = read_parquet(source.location, CONTENT_COLUMNS, _COLUMNS, source.row_groups)
+        rows = read_parquet(source.location, CONTENT_COLUMNS, row_groups=source.row_groups)
     else:
         rows = read_rows(source.location, CONTENT_COLUMNS)
     number = 0
@@ -46,6 +52,10 @@ def page_from_row(
 ) -> Page:
     """The page in a row whose columns are named in lower case. `place` is its id if it has none."""
     html, text = _content(row, "html", place), _content(row, "text", place)
+    if not html and isinstance(text, str) and holds_html(text):  # as before datatrove's extractor
+        html = text
+    if NESTED_COLUMN in row:
+        row = row | {name: cell for name in _NESTED_FIELDS if (cell := cell_of(row, name)) is not None}
     content_type = as_text(row.get("content_type"))
     if isinstance(html, str):  # already decoded, so whatever charset it declares no longer holds
         html, content_type = html.encode("utf-8", "replace"), UTF8_HTML
@@ -62,10 +72,21 @@ def page_from_row(
         content_type=content_type if html else None,
         url=web_address(as_text(row.get("url"))),
         site=as_name(row.get("site")) or as_name(row.get("group")),
-        label=as_name(row.get("label", row.get("genre", folder_label))),
+        labels=as_labels(row.get("label", row.get("genre", folder_label))),
+        columns={name: cell for name, cell in row.items() if name not in _KNOWN_COLUMNS},
         split=as_split(row.get("split")) or file_split,
         **{name: as_text(row.get(name)) for name in _COPIED_COLUMNS},  # type: ignore[arg-type]
     )
+
+
+def cell_of(row: Row, column: str) -> Any:
+    """The row's own cell, or else that of its nested metadata."""
+    cell, nested = row.get(column), row.get(NESTED_COLUMN)
+    return nested.get(column) if cell is None and isinstance(nested, dict) else cell
+
+
+def holds_html(text: str) -> bool:
+    return looks_like_html(text[:SNIFFED_BYTES].encode("utf-8", "replace"))
 
 
 def _content(row: Row, column: str, place: str) -> str | bytes | None:

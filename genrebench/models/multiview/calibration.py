@@ -12,7 +12,6 @@ from genrebench.models.multiview.fusion import ABSENT, Fusion
 from genrebench.models.scorer import Floats
 
 # What the fusion falls back on when there are few pages to learn from.
-USUAL_VIEW_WEIGHTS = np.array([4.5, 1.5, 2.5, 3.0, 3.0])
 _USUAL_FIT_WEIGHTS = np.array([-5.0, 10.0, 0.0])
 USUAL_OUTSIDE_SHARE = 0.02  # assumed until unlabelled pages show more
 
@@ -35,7 +34,7 @@ class HeldOut:
     def of_palette(self) -> "HeldOut":
         return self.only(self.classes < self.without_site.shape[2] - 1)
 
-    def strangers(self) -> Floats:
+    def simulated_outside(self) -> Floats:
         """Scores such as a page of no genre gets: from a genre left out, or between two genres."""
         known = self.of_palette()
         random = np.random.default_rng(0)
@@ -49,13 +48,13 @@ class HeldOut:
         return known.without_genre if len(set(known.classes.tolist())) > 2 else blends
 
 
-def learn_fusion(held_out: HeldOut, views: NDArray[np.bool_], taught: NDArray[np.bool_]) -> Fusion:
-    """`views` are those that count, and `taught` the classes that have training pages."""
+def learn_fusion(held_out: HeldOut, usual_weights: Floats, has_examples: NDArray[np.bool_]) -> Fusion:
+    """`usual_weights` are by view, and zero for one that does not count. `has_examples` is by class."""
     # Left out, the one or two pages of a genre look like anything else, and would teach just that.
     held_out = held_out.only(np.bincount(held_out.classes)[held_out.classes] >= _LEAST_PAGES)
-    fusion = _learn_mixture(held_out, views, taught)
-    inside, outside = held_out.of_palette().without_site, held_out.strangers()
-    evidence = [fusion.opinion(scores).evidence for scores in (inside, outside)]
+    fusion = _learn_mixture(held_out, usual_weights, has_examples)
+    inside, outside = held_out.of_palette().without_site, held_out.simulated_outside()
+    evidence = [fusion.posterior(scores).evidence for scores in (inside, outside)]
     return with_outside_share(fusion._replace(fit_weights=_learn_fit(*evidence)), 0.5, USUAL_OUTSIDE_SHARE)
 
 
@@ -73,14 +72,14 @@ def estimate_outside_share(chances_of_fit: Floats) -> float:
     return share
 
 
-def _learn_mixture(held_out: HeldOut, views: NDArray[np.bool_], taught: NDArray[np.bool_]) -> Fusion:
+def _learn_mixture(held_out: HeldOut, usual_weights: Floats, has_examples: NDArray[np.bool_]) -> Fusion:
     """Multinomial logistic regression, drawn towards a plain weighted sum of the views."""
+    views = usual_weights > 0
     scores = held_out.without_site[:, views]
     pages, count, width = scores.shape
     flat, truth = scores.reshape(pages, count * width), np.eye(width)[held_out.classes]
-    usual = USUAL_VIEW_WEIGHTS[views] * np.sqrt(USUAL_VIEW_WEIGHTS.sum() / USUAL_VIEW_WEIGHTS[views].sum())
     sizes = (count, width, count * width * width)
-    centre = np.concatenate((usual, np.where(taught, 0, ABSENT), np.zeros(sizes[2])))
+    centre = np.concatenate((usual_weights[views], np.where(has_examples, 0, ABSENT), np.zeros(sizes[2])))
     penalties = np.repeat((_VIEW_PENALTY, _BIAS_PENALTY, _MIXING_PENALTY), sizes)
 
     def loss(parameters: Floats) -> tuple[float, Floats]:

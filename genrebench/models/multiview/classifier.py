@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from genrebench.encoders.hashed.encoder import Bags
-from genrebench.models.estimator import Examples, GenreClassifier
+from genrebench.core.errors import InputError
+from genrebench.encoders.encoder import Features, View, join
+from genrebench.encoders.hashed.encoder import UNICODE_CUES
+from genrebench.models.estimator import Examples, GenreClassifier, most_unlabelled
 from genrebench.models.folds import Fold
 from genrebench.models.multiview.calibration import (
     USUAL_OUTSIDE_SHARE,
@@ -14,63 +16,72 @@ from genrebench.models.multiview.calibration import (
     with_outside_share,
 )
 from genrebench.models.multiview.cotraining import CoTraining
-from genrebench.models.multiview.ridge import MAX_EXACT_PAGES, Lesson
 from genrebench.models.multiview.scorer import MultiViewScorer
-from genrebench.models.multiview.similarity import PageSet
-from genrebench.models.multiview.training import Training
+from genrebench.models.multiview.training import Training, ridges_for
 
-_MAX_UNLABELLED = 2500
-# A page of no genre would be taught as one, so the stranger the pool, the less of it is used.
+# A page of no genre would be taught as one, so the more unlike the pool, the less of it is used.
 _LEFT_OUT_PER_UNLIKE = 1.6
 # Most pages that look unlike the training pages are just from another time or kind of site.
 _OUTSIDE_PER_UNLIKE = 0.25
 
 
 class MultiViewClassifier(GenreClassifier):
-    """Five linear views, fused and calibrated. With `fit(..., unlabelled=)`, they teach each other."""
+    """Linear views, fused and calibrated. With `fit(..., unlabelled=)`, they teach each other.
 
-    scorer_type = MultiViewScorer
+    `views` may be sparse or dense, and of any encoders. By default they are the five hashed ones.
+    """
 
-    def __init__(self, random_state: int = 0) -> None:
+    def __init__(self, random_state: int = 0, views: Sequence[View] | None = None) -> None:
         self.random_state = random_state
+        self.views = views
 
-    def learn(self, examples: Examples, unlabelled: Sequence[Bags] = ()) -> MultiViewScorer:
-        training = Training(examples, PageSet(examples.encoded))
-        supervised = training.scorer()
-        training.set_threshold(supervised)
-        if not len(unlabelled):
-            return supervised
-        opinion = supervised.opinion(unlabelled)
-        unlike = estimate_outside_share(opinion.fit) - USUAL_OUTSIDE_SHARE
+    def needed_views(self) -> tuple[View, ...]:
+        views = UNICODE_CUES.views if self.views is None else tuple(self.views)
+        if all(view.absent_in for view in views):
+            raise InputError("Give at least one view that every page has, such as `text`.")
+        return views
+
+    def learn(self, examples: Examples, unlabelled: Features | None = None) -> MultiViewScorer:
+        training = self._training(examples, examples.features)
+        fitted = training.fit()
+        training.set_threshold(fitted)
+        if not unlabelled:
+            return fitted.scorer
+        scores = fitted.scorer.scores  # guessed labels would carry a trace of the held-out pages
+        posterior = fitted.scorer.posterior(unlabelled)
+        unlike = estimate_outside_share(posterior.fit) - USUAL_OUTSIDE_SHARE
         used = math.ceil(len(unlabelled) * (1 - _LEFT_OUT_PER_UNLIKE * unlike))
-        surest = np.argsort(-opinion.confidence, kind="stable")[:used]
-        room = min(_MAX_UNLABELLED, max(MAX_EXACT_PAGES - len(examples.labels), 0))
-        drawn = np.random.default_rng(self.random_state).permutation(surest)[:room]
-        pool = [unlabelled[row] for row in drawn]
-        scorer, note = supervised, f"Co-training is not tried beyond {MAX_EXACT_PAGES:,} labelled pages."
-        if pool:
-            training = Training(examples, PageSet([*examples.encoded, *pool]))
-            lessons, note = self._co_train(training)
-            scorer = training.scorer(lessons)
-        outside_share = USUAL_OUTSIDE_SHARE + _OUTSIDE_PER_UNLIKE * unlike
+        surest = np.argsort(-posterior.confidence, kind="stable")[:used]
+        drawn = np.random.default_rng(self.random_state).permutation(surest)[
+            : most_unlabelled(len(examples.labels))
+        ]
+
+        with_pool = self._training(examples, join([examples.features, unlabelled[drawn]]))
+        co_training = CoTraining(with_pool)
+        alone, together = co_training.compare(self.random_state)
+        points = 100 * (together - alone)
+        change = f"changed cross-validated accuracy on their mix of genres by {points:+.1f} points"
+        if together < alone or not together:
+            note = f"Co-training was dropped: the unlabelled pages {change}."
+        else:
+            note = f"Co-trained on {len(drawn):,} unlabelled pages, which {change}."
+            fitted = with_pool.fit(co_training.targets(with_pool.given))
+
+        scorer, outside_share = fitted.scorer, USUAL_OUTSIDE_SHARE + _OUTSIDE_PER_UNLIKE * unlike
         scorer.fusions = [with_outside_share(f, USUAL_OUTSIDE_SHARE, outside_share) for f in scorer.fusions]
-        training.set_threshold(scorer, outside_share)
-        scorer.scores, scorer.note = supervised.scores, note  # guessed labels carry a trace of held-out pages
+        training.set_threshold(fitted, outside_share)
+        scorer.scores, scorer.note = scores, note
         return scorer
 
     def learn_folds(self, examples: Examples, folds: Iterable[Fold]) -> Iterator[MultiViewScorer]:
-        pages = PageSet(examples.encoded)
-        part_of = pages.subset if len(examples.labels) <= MAX_EXACT_PAGES else pages.apart
+        views = self.needed_views()
+        ridges = ridges_for(examples, examples.features, views)
         for train, _ in folds:
-            yield Training(examples.take(train), part_of(train)).scorer()
+            part = examples.take(train)
+            yield (
+                Training(part, part.features, views, [ridge.of_pages(train) for ridge in ridges]).fit().scorer
+            )
 
-    def _co_train(self, training: Training) -> tuple[list[Lesson] | None, str]:
-        """Each view's lesson, unless cross-validation shows a loss, and a note that says which."""
-        given = training.given
-        unlabelled = np.arange(len(given.rows), len(training.has_view))
-        teaching = CoTraining(training.pages, training.has_view, unlabelled, training.width)
-        alone, together = teaching.compare(given, training.sites, self.random_state)
-        figures = f"cross-validated accuracy was {together:.1%} with it and {alone:.1%} without"
-        if together < alone or not together:
-            return None, f"Co-training was dropped: {figures}."
-        return teaching.lessons(given), f"Co-trained on {len(unlabelled):,} unlabelled pages: {figures}."
+    def _training(self, examples: Examples, features: Features) -> Training:
+        views = self.needed_views()
+        return Training(examples, features, views, ridges_for(examples, features, views))

@@ -1,7 +1,6 @@
 """A trained multi-view scorer."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -10,75 +9,60 @@ from numpy.typing import NDArray
 
 from genrebench.core.kernels import kernel
 from genrebench.document.document import Document
-from genrebench.encoders.hashed.encoder import (
-    CHANNEL_VIEWS,
-    COUNT_VALUES,
-    FIRST_SLOTS,
-    SLOTS,
-    VIEWS,
-    Bags,
-    bags_of,
-    describe_slots,
-)
-from genrebench.models.multiview.fusion import SITUATIONS, Fusion, Opinion, situation_of
+from genrebench.encoders.encoder import FORMS, Features, View
+from genrebench.encoders.sparse import SparseArrays
+from genrebench.models.multiview.fusion import Fusion, Posterior
 from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer
 
 _CUES_WEIGHED, _CUES_SHOWN = 15, 4
-_ROOTS = np.arange(256).astype(np.int8).astype(float)
-_SQUARES = _ROOTS * np.abs(_ROOTS)
 
 
 def to_roots(weights: NDArray[np.float32]) -> tuple[NDArray[np.int8], float]:
     """Weights as signed square roots in a byte each, and their unit. Most are tiny, and roots keep them."""
-    unit = max(float(np.abs(weights).max()), 1e-9) / 127**2
-    return np.rint(np.copysign(np.sqrt(np.abs(weights) / unit), weights)).astype(np.int8), unit
+    sizes = np.abs(weights)
+    unit = max(float(sizes.max()), 1e-9) / 127**2
+    sizes /= unit
+    return np.rint(np.copysign(np.sqrt(sizes, out=sizes), weights, out=sizes), out=sizes).astype(
+        np.int8
+    ), unit
 
 
 @dataclass
 class MultiViewScorer(Scorer):
     method = "multiview"
-    views = VIEWS
+    reason_to_abstain = "outside_palette"
 
     genres: tuple[str, ...]
-    weights: NDArray[np.int8]  # see `to_roots`; slots by classes: the genres, then "none of these"
+    views: tuple[View, ...]
+    # The columns of all views, by classes: the genres, then "none of these". See `to_roots`.
+    weights: NDArray[np.int8]
     units: Floats  # what a weight of one is worth in each view
     intercepts: Floats  # views by classes
-    fusions: list[Fusion]  # one for each situation
+    fusions: list[Fusion]  # one for each form of page
 
-    @staticmethod
-    def encode(document: Document) -> Bags:
-        return bags_of(document)
+    def judge(self, features: Features) -> Judgement:
+        posterior = self.posterior(features)
+        return Judgement(posterior.probabilities, posterior.votes, posterior.confidence, posterior.fit < 0.5)
 
-    def judge(self, encoded: Sequence[Bags]) -> Judgement:
-        opinion = self.opinion(encoded)
-        reasons = ["outside_palette" if chance < 0.5 else None for chance in opinion.fit.tolist()]
-        return Judgement(opinion.probabilities, opinion.votes, opinion.confidence, reasons)
+    def posterior(self, features: Features) -> Posterior:
+        scores = self._view_scores(features)
+        forms = sorted(set(features.forms.tolist())) or [0]
+        parts = [self.fusions[form].posterior(scores[features.forms == form]) for form in forms]
+        places = features.forms.argsort(kind="stable").argsort()
+        return Posterior._make(np.concatenate(field)[places] for field in zip(*parts, strict=True))
 
-    def opinion(self, encoded: Sequence[Bags]) -> Opinion:
-        scores = np.zeros((len(encoded), *self.intercepts.shape))
-        opinion = Opinion.blank(len(encoded), len(self.genres))
-        for place, page in enumerate(encoded):
-            cues = (
-                page.slots,
-                page.counts,
-                page.bounds,
-                page.scales,
-                COUNT_VALUES,
-                FIRST_SLOTS,
-                CHANNEL_VIEWS,
-            )
-            _score_views(*cues, self.weights, _SQUARES, self.units, self.intercepts, scores[place])
-            self.fusions[situation_of(page)].fill(opinion, scores, place, place + 1)
-        return opinion
-
-    def cues(self, document: Document, view: int, genre: int) -> list[str]:
-        slots, values = bags_of(document).features(view)
-        weights = _SQUARES[self.weights[slots, :-1]]
+    def cues(self, document: Document, features: Features, voter: int, genre: int) -> list[str]:
+        view = self.views[voter]
+        row = features.sparse(view)
+        own = slice(row.starts[0], row.ends[0])
+        columns, values = row.columns[own], row.values[own]
+        roots = self._weights_of(voter)[columns, :-1].astype(float)
+        weights = roots * np.abs(roots)
         pulls = values * (weights[:, genre] - weights.mean(axis=1))
         strongest = np.argsort(-pulls, kind="stable")[: min(_CUES_WEIGHED, np.count_nonzero(pulls > 0))]
         # Of the many levels of one count, or the many letters of one word, a reader needs only the first.
         distinct: dict[str, str] = {}
-        for cue in describe_slots(document, slots[strongest].tolist()):
+        for cue in view.encoder.describe(document, view, columns[strongest].tolist()):
             distinct.setdefault(re.sub(r"(?<=letters).*| at least .*|^[^“]*“", "", cue).lower(), cue)
         return list(distinct.values())[:_CUES_SHOWN]
 
@@ -88,42 +72,52 @@ class MultiViewScorer(Scorer):
         return {"genres": self.genres}, arrays
 
     @classmethod
-    def from_state(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
-        width, views = len(settings["genres"]) + 1, len(VIEWS)
+    def from_state(cls, views: tuple[View, ...], settings: dict[str, Any], arrays: Arrays) -> Self:
+        classes = len(settings["genres"]) + 1
         shapes = {
-            "weights": (SLOTS, width),
-            "units": (views,),
-            "intercepts": (views, width),
-            "view_weights": (SITUATIONS, views),
-            "mixing": (SITUATIONS, views, width, width),
-            "biases": (SITUATIONS, width),
-            "fit_weights": (SITUATIONS, 3),
+            "weights": (sum(view.width for view in views), classes),
+            "units": (len(views),),
+            "intercepts": (len(views), classes),
+            "view_weights": (FORMS, len(views)),
+            "mixing": (FORMS, len(views), classes, classes),
+            "biases": (FORMS, classes),
+            "fit_weights": (FORMS, 3),
         }
         # Compiled code checks no index, so a crafted file must not get that far.
         if {name: array.shape for name, array in arrays.items()} != shapes:
             raise ValueError("its arrays have the wrong shapes")
-        fusions = [Fusion(*(arrays[name][at] for name in Fusion._fields)) for at in range(SITUATIONS)]
-        genres = tuple(settings["genres"])
-        return cls(genres, arrays["weights"], arrays["units"], arrays["intercepts"], fusions)
+        return cls(
+            genres=tuple(settings["genres"]),
+            views=views,
+            weights=np.ascontiguousarray(arrays["weights"]),
+            units=arrays["units"],
+            intercepts=arrays["intercepts"],
+            fusions=[Fusion(*(arrays[name][form] for name in Fusion._fields)) for form in range(FORMS)],
+        )
+
+    def _view_scores(self, features: Features) -> Floats:
+        """Pages by views by classes."""
+        classes = self.weights.shape[1]
+        sums = np.zeros((len(self.views), len(features), classes))
+        for place, view in enumerate(self.views):
+            rows = features.sparse(view)
+            weights = self._weights_of(place).ravel()
+            _multiply(rows.arrays, weights, classes, sums[place].ravel())
+        return sums.swapaxes(0, 1) * self.units[:, None] + self.intercepts
+
+    def _weights_of(self, view: int) -> NDArray[np.int8]:
+        first = sum(earlier.width for earlier in self.views[:view])
+        return self.weights[first : first + self.views[view].width]
 
 
 @kernel
-def _score_views(
-    slots: Any, counts: Any, bounds: Any, scales: Any, count_values: Any, first_slots: Any, views: Any,
-    weights: Any, squares: Any, units: Any, intercepts: Any, scores: Any,
-) -> None:  # fmt: skip
-    for channel in range(len(views)):
-        # The mask tells the compiler that no index is negative, which spares it a test for each.
-        view, first_slot = views[channel], first_slots[channel] & 0xFFFFFFF
-        own_slots = slots[bounds[channel] : bounds[channel + 1]]
-        own_counts = counts[bounds[channel] : bounds[channel + 1]]
-        # Column by column, the loop is short enough for many rows to be fetched from memory at once.
-        for column in range(weights.shape[1]):
-            total = 0.0
-            for cue in range(len(own_slots)):
-                root = weights[first_slot + own_slots[cue], column]
-                total += squares[root & 255] * count_values[own_counts[cue]]
-            scores[view, column] += total * scales[channel] * units[view]
-    for view in range(len(units)):
-        for column in range(weights.shape[1]):
-            scores[view, column] += intercepts[view, column]
+def _multiply(rows: SparseArrays, roots: Any, classes: int, sums: Any) -> None:
+    """Sparse rows times the weights. In doubles every product is exact, so both modes give the same bits."""
+    starts, ends, columns, values = rows
+    for page in range(len(starts)):
+        own_sums = sums[page * classes : (page + 1) * classes]
+        for at in range(starts[page], ends[page]):
+            own_roots, value = roots[columns[at] * classes :], 1.0 * values[at]
+            for place in range(classes):
+                root = 1.0 * own_roots[place]
+                own_sums[place] += root * abs(root) * value

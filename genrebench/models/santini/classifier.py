@@ -1,15 +1,15 @@
 """Train the paper's three SVMs, in the manner of Weka's SMO with logistic models."""
 
 import warnings
-from collections.abc import Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from genrebench.encoders.encoder import Features, View
+from genrebench.encoders.santini.encoder import PROFILE, profiles_in
 from genrebench.encoders.santini.sets import SETS, FeatureSet
 from genrebench.encoders.santini.vocabulary import learn_vocabulary
 from genrebench.models.estimator import Examples, GenreClassifier
@@ -26,18 +26,19 @@ _NEWTON_STEPS = 50
 class SantiniClassifier(GenreClassifier):
     """Unlabelled pages teach it nothing but which genres need the 2-of-3 fallback."""
 
-    scorer_type = SantiniScorer
-
     def __init__(self, random_state: int = 0) -> None:
         self.random_state = random_state
 
-    def learn(self, examples: Examples, unlabelled: Sequence[Any] = ()) -> SantiniScorer:
+    def needed_views(self) -> tuple[View, ...]:
+        return (PROFILE,)
+
+    def learn(self, examples: Examples, unlabelled: Features | None = None) -> SantiniScorer:
         scorer = self.learn_sets(examples)
         held_out = self._held_out_opinions(examples)
         is_right = held_out.mean(axis=1).argmax(axis=1) == examples.labels
         # The paper falls back to two votes for the genres that got three on no page of its crawl.
         # Deciding that here keeps a page's label independent of the pages predicted with it.
-        seen = scorer.opinions(unlabelled) if len(unlabelled) else held_out
+        seen = scorer.opinions(unlabelled) if unlabelled else held_out
         unanimous = (sure_votes(seen) == len(SETS)).any(axis=0)
         scorer.needed_votes = np.where(unanimous, len(SETS), len(SETS) - 1)
         if not unanimous.all():
@@ -52,9 +53,10 @@ class SantiniClassifier(GenreClassifier):
         """The three SVMs alone, with no fallback and no calibration."""
         genres = examples.palette.names
         labels = np.array(genres)[examples.labels]
-        vocabulary = learn_vocabulary(examples.encoded, labels, examples.sites, examples.palette)
+        profiles = profiles_in(examples.features)
+        vocabulary = learn_vocabulary(profiles, labels, examples.sites, examples.palette)
         machines = tuple(
-            self._fit_pairs(values_of(examples.encoded, FeatureSet(name, vocabulary)), examples.labels)
+            self._fit_pairs(values_of(profiles, FeatureSet(name, vocabulary)), examples.labels)
             for name in SETS
         )
         return SantiniScorer(
@@ -71,7 +73,7 @@ class SantiniClassifier(GenreClassifier):
         sites = examples.sites if by_site else None
         for train, test in make_folds(examples.labels, sites, _CALIBRATION_FOLDS, self.random_state):
             if len(train):
-                opinions[test] = self.learn_sets(examples.take(train)).opinions(examples.take(test).encoded)
+                opinions[test] = self.learn_sets(examples.take(train)).opinions(examples.features[test])
         return opinions
 
     def _fit_pairs(self, values: Floats, labels: NDArray[np.intp]) -> PairwiseSvm:

@@ -1,6 +1,5 @@
 """Three sets vote, and a page gets a label only where they are sure of the same genre."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields
 from functools import cached_property
 from typing import Any, Self
@@ -9,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.document.document import Document
-from genrebench.encoders.santini.profile import Profile, profile_of
+from genrebench.encoders.encoder import Features, View
+from genrebench.encoders.santini.encoder import PROFILE, profiles_in
 from genrebench.encoders.santini.sets import SETS, FeatureSet
 from genrebench.encoders.santini.vocabulary import Vocabulary
 from genrebench.models.santini.pairwise import PairwiseSvm, centred, logistic, values_of
 from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer
 
 SURE = 0.9
-NO_AGREEMENT = "no_agreement"
 _CUES = 5
 _WORDING = {
     "word": 'the word "{}"',
@@ -33,7 +32,8 @@ _WORDING = {
 @dataclass(eq=False)
 class SantiniScorer(Scorer):
     method = "santini"
-    views = tuple(SETS)
+    reason_to_abstain = "no_agreement"
+    views = (PROFILE,)
 
     genres: tuple[str, ...]
     vocabulary: Vocabulary
@@ -41,37 +41,37 @@ class SantiniScorer(Scorer):
     needed_votes: NDArray[np.intp]  # by genre: 3, or 2 where three sets were never seen to agree
     calibration: Floats  # the slope and intercept that turn `sureness` into log odds of being right
 
-    @staticmethod
-    def encode(document: Document) -> Profile:
-        return profile_of(document)
+    @property
+    def voters(self) -> tuple[str, ...]:
+        return tuple(SETS)
 
     @cached_property
     def sets(self) -> list[FeatureSet]:
         return [FeatureSet(name, self.vocabulary) for name in SETS]
 
-    def opinions(self, encoded: Sequence[Profile]) -> Floats:
+    def opinions(self, features: Features) -> Floats:
         """Probabilities, as pages by sets by genres."""
         by_set = [
-            machine.probabilities(values_of(encoded, features), len(self.genres))
-            for machine, features in zip(self.machines, self.sets, strict=True)
+            machine.probabilities(values_of(profiles_in(features), columns), len(self.genres))
+            for machine, columns in zip(self.machines, self.sets, strict=True)
         ]
         return np.stack(by_set, axis=1)
 
-    def judge(self, encoded: Sequence[Profile]) -> Judgement:
-        opinions = self.opinions(encoded)
+    def judge(self, features: Features) -> Judgement:
+        opinions = self.opinions(features)
         # Two sure sets outweigh the third, so a genre that is agreed on is also the most probable.
         agreed = sure_votes(opinions) >= self.needed_votes
-        reasons = [None if by_genre.any() else NO_AGREEMENT for by_genre in agreed]
-        return Judgement(opinions.mean(axis=1), opinions.argmax(axis=2), self.confidence(opinions), reasons)
+        abstains = np.asarray(~agreed.any(axis=1))
+        return Judgement(opinions.mean(axis=1), opinions.argmax(axis=2), self.confidence(opinions), abstains)
 
     def confidence(self, opinions: Floats) -> Floats:
         slope, intercept = self.calibration
         return logistic(slope * sureness(opinions) + intercept)
 
-    def cues(self, document: Document, view: int, genre: int) -> list[str]:
-        machine, features = self.machines[view], self.sets[view]
-        excess = centred(values_of([self.encode(document)], features)[0], machine.centre)
-        pull, columns = excess * machine.direction(genre), features.columns
+    def cues(self, document: Document, features: Features, voter: int, genre: int) -> list[str]:
+        machine, feature_set = self.machines[voter], self.sets[voter]
+        excess = centred(values_of(profiles_in(features), feature_set)[0], machine.centre)
+        pull, columns = excess * machine.direction(genre), feature_set.columns
         # "Not short" says less than "long".
         pull[np.array([family == "length" for family, _ in columns]) & (excess < 0)] = 0
         strongest = [place for place in np.argsort(-pull)[:_CUES] if pull[place] > 0]
@@ -84,7 +84,7 @@ class SantiniScorer(Scorer):
         return {"genres": self.genres, **asdict(self.vocabulary)}, arrays
 
     @classmethod
-    def from_state(cls, settings: dict[str, Any], arrays: Arrays) -> Self:
+    def from_state(cls, views: tuple[View, ...], settings: dict[str, Any], arrays: Arrays) -> Self:
         vocabulary = Vocabulary(tuple(settings["genre_words"]), tuple(settings["trigrams"]))
         machines = tuple(
             PairwiseSvm(*(arrays[f"{name}_{part.name}"] for part in fields(PairwiseSvm))) for name in SETS

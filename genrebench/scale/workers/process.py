@@ -1,7 +1,7 @@
 """A worker: a process that applies one function to batches of pages, and may die without harm.
 
-`multiprocessing` does not fit. It reruns an unguarded script, refuses to start inside the workers of Dask
-and `datasets`, and a pool cannot say which page took a process down.
+The pools of `multiprocessing`, and those built on it such as Pebble and loky, do not fit. They rerun an
+unguarded script or reload the models, and refuse to start inside the workers of Dask and `datasets`.
 """
 
 import faulthandler
@@ -14,15 +14,14 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from enum import Enum
 from pathlib import Path
 from typing import IO, Any
 
 from genrebench.core.errors import GenrebenchError, UnreadablePage
-from genrebench.core.kernels import expect_work
-from genrebench.core.page import Page
+from genrebench.scale.workers.task import Note, ReadByWorker, Task
 
 CAN_FORK = sys.platform == "linux"  # a fork shares the loaded model and code, but is unsafe on macOS
 
@@ -30,62 +29,51 @@ _MOST_GROWTH_BYTES = 4 * 2**30
 _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
-_SAMPLE_TEXT = "This is a page of the kind that people write, and it has a few words in it. " * 8
-_SAMPLE_PAGES = (
-    Page("", f"<title>A page</title><p class=a>{_SAMPLE_TEXT}</p>".encode(), url="https://example.org/a"),
-    Page("", text=_SAMPLE_TEXT),
-)
 # A fork must not copy the pipes of a worker that another thread is starting, or a half-loaded library.
 _starting = threading.Lock()
 
 
-@dataclass(frozen=True)
-class Task:
-    function: Callable[[Page], Any]
-    seconds: float  # allowed for one page
+class _Signal(Enum):
+    NEXT = "read and handle the next batch"
+    END = "there is none"
 
-    def apply(self, page: Page) -> Any:
-        """The function's result, or the error that stands for it."""
-        try:
-            return self.function(page)
-        except GenrebenchError as error:
-            return error.with_traceback(None)
-        except MemoryError:
-            return UnreadablePage("too_large")
-        except ImportError as error:
-            return GenrebenchError(f"A library cannot be loaded ({error}); install genrebench again.")
-        except Exception as error:
-            failure = UnreadablePage("error")
-            failure.add_note(f"{type(error).__name__}: {error}")
-            return failure
 
-    def warm_up(self) -> None:
-        """Load and compile what the function needs, so that no page's clock runs meanwhile."""
-        expect_work()
+@contextmanager
+def start_workers(task: Task, count: int) -> Iterator[list["Worker"]]:
+    if CAN_FORK:
         with _starting:
-            for page in _SAMPLE_PAGES:
-                self.apply(page)
+            task.warm_up()
+    workers: list[Worker] = []
+    try:
+        workers.extend(Worker(task, CAN_FORK) for _ in range(count))
+        yield workers
+    finally:
+        for worker in workers:
+            worker.release()
 
 
 class Worker:
-    def __init__(self, task: Task, fork: bool = CAN_FORK) -> None:
+    def __init__(self, task: Task, fork: bool) -> None:
         self._task, self._fork = task, fork
         self._closed = False
         self._process: _Forked | subprocess.Popen[bytes] | None = None
         self._start()
 
-    def run(self, pages: list[Page]) -> list[Any]:
-        """A result for each page. After a death, each page is tried alone to find the one to blame."""
-        results = self._exchange(pages)
-        if isinstance(results, list):
-            return results
-        if len(pages) == 1 and results.reason == "timeout":
-            return [results]
-        alone = (self._exchange([page]) for page in pages)
-        return [result[0] if isinstance(result, list) else result for result in alone]
+    def apply(self, argument: Any) -> Any:
+        """As `Task.apply`. A death may be no fault of the page, so only a second one counts."""
+        result = self._exchange(argument)
+        is_crash = isinstance(result, UnreadablePage) and result.reason == "crash"
+        return self._exchange(argument) if is_crash else result
+
+    def read(self, work: ReadByWorker) -> Iterator[Any]:
+        """The result for each batch that the worker reads. It goes on only when it is asked to."""
+        result = self._exchange(work)
+        while result is not _Signal.END:
+            yield result
+            result = self._exchange(_Signal.NEXT)
 
     def close(self) -> None:
-        """Stop at once. Another thread may be in `run`."""
+        """Stop at once. Another thread may be waiting for it."""
         with _starting:
             self._closed = True
             if self._process:
@@ -109,14 +97,14 @@ class Worker:
         self._batches, self._results = self._process.stdin, self._process.stdout
         self._ready = self._fork
 
-    def _exchange(self, pages: list[Page]) -> list[Any] | UnreadablePage:
+    def _exchange(self, request: Any) -> Any:
         if not self._process:
             self._start()
         if not self._ready:
             self._hand_over_task()
         started = time.monotonic()
         try:
-            pickle.dump(pages, self._batches, pickle.HIGHEST_PROTOCOL)  # large pages go out uncopied
+            pickle.dump(request, self._batches, pickle.HIGHEST_PROTOCOL)  # large pages go out uncopied
             self._batches.flush()
             return pickle.load(self._results)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -218,16 +206,27 @@ def _serve(task: Task, batches: IO[bytes], results: IO[bytes]) -> None:
     faulthandler.disable()
     gc.freeze()
     die_after = _new_watchdog()
+    items: Iterator[Any] = iter(())
     while True:
-        done = []
-        for page in pickle.load(batches):
+        request = pickle.load(batches)
+        if isinstance(request, ReadByWorker):
+            items, request = iter(request.items), _Signal.NEXT
+        result = request = _read_next(items) if request is _Signal.NEXT else request
+        if not isinstance(request, Note | Exception | _Signal):
             die_after(task.seconds)
-            done.append(task.apply(page))
-        die_after(0)
+            result = task.apply(request)
+            die_after(0)
         try:
-            _send(results, done)
+            _send(results, result)
         except (pickle.PicklingError, TypeError, AttributeError) as error:
-            _send(results, [GenrebenchError(f"A result cannot leave its worker: {error}.")] * len(done))
+            _send(results, GenrebenchError(f"A result cannot leave its worker: {error}."))
+
+
+def _read_next(items: Iterator[Any]) -> Any:
+    try:
+        return next(items, _Signal.END)
+    except Exception:  # the parent then reads from here on, and meets the error where it can be raised
+        return UnreadablePage("error")
 
 
 def _new_watchdog() -> Callable[[float], object]:

@@ -1,13 +1,14 @@
-"""The compiled rules that find where tokens and sentences begin and end."""
+"""The English Web Treebank's conventions: they join and cut the tokeniser's words, and find sentences."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.core.kernels import compiled
+from genrebench.core.kernels import compiled, inlined
 from genrebench.document.characters import DIGIT, LOWER, SPACE, SYMBOL, UPPER
-from genrebench.document.keys import KeyIndex, find, inlined, span_key, word_keys
+from genrebench.document.keys import KeyIndex, find, span_key, word_keys
+from genrebench.document.outline import END, START
 
 
 def _set_of(words: str) -> NDArray[np.int64]:
@@ -38,19 +39,20 @@ _WRAP_WIDTHS = range(30, 160)
 
 
 @compiled
-def find_tokens(kinds: Any, folded: Any) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def find_tokens(words: Any, kinds: Any, folded: Any) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     starts, ends = np.empty(len(kinds), np.int64), np.empty(len(kinds), np.int64)
-    count = at = 0
-    while at < len(kinds):
-        if kinds[at] == SPACE:
-            at += 1
+    count = at = word = 0
+    while word < len(words):
+        if words[word, END] <= at:  # an earlier token took it in
+            word += 1
             continue
-        end = at + 1
+        at = max(at, words[word, START])
         if kinds[at] == SYMBOL:
             end = _end_of_symbol(kinds, folded, at)
         else:
-            while end < len(kinds) and kinds[end] >= DIGIT:
-                end += 1
+            while _kind_at(kinds, words[word, END]) >= DIGIT:  # "mp3" and "iPod" are one token here
+                word += 1
+            end = words[word, END]
             cut = at
             if end < len(kinds) and kinds[end] == SYMBOL:
                 end = _end_of_word(kinds, folded, at, end)

@@ -1,0 +1,85 @@
+"""Hand a function, and all that it calls, to numba, with a cache that cannot go stale.
+
+numba freezes helpers and constants into machine code, but watches only the file of the function itself.
+So the code is cached under a digest of everything that goes into it.
+"""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from threading import Lock
+from types import FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic, overload, register_jitable
+
+Function = Callable[..., Any]
+
+_known_to_numba: set[Function] = set()
+_registering = Lock()
+
+
+def compile_function(function: Function, allocates: bool, memory_readers: dict[Function, int]) -> Function:
+    """`memory_readers` are the functions that stand for a load of so many bits from an address."""
+    digest = hashlib.sha256(Path(__file__).read_bytes() + repr(allocates).encode())
+    with _registering:
+        for part in _parts_of(function, set(memory_readers)):
+            digest.update(_frozen_form(part))
+            if isinstance(part, FunctionType) and part not in _known_to_numba:
+                _known_to_numba.add(part)
+                if part in memory_readers:
+                    _register_memory_reader(part, memory_readers[part])
+                else:
+                    # Helpers allocate nothing, and without reference counting calls are far cheaper.
+                    register_jitable(forceinline=hasattr(part, "is_inlined"), _nrt=False)(part)
+    renamed = FunctionType(function.__code__, function.__globals__)
+    renamed.__qualname__ = f"{function.__name__}_{digest.hexdigest()[:16]}"  # it names the cache's files
+    options: dict[str, Any] = {"nogil": True, "_nrt": allocates}
+    try:
+        return njit(cache=True, **options)(renamed)
+    except RuntimeError:  # a read-only install, run by a user without a home
+        return njit(**options)(renamed)
+
+
+def _parts_of(function: Any, seen: set[Function]) -> Iterator[Any]:
+    """The function, and every function and constant that it refers to, however indirectly."""
+    yield function
+    if function in seen:
+        return
+    seen.add(function)
+    names = function.__code__.co_names
+    values = [function.__globals__[name] for name in names if name in function.__globals__]
+    own_modules = [value for value in values if isinstance(value, ModuleType) and not _is_library(value)]
+    values += [getattr(module, name) for module in own_modules for name in names if hasattr(module, name)]
+    for value in values:
+        if isinstance(value, FunctionType):
+            yield from _parts_of(value, seen)
+        elif not isinstance(value, ModuleType):
+            yield value
+
+
+def _is_library(module: ModuleType) -> bool:
+    return module.__name__ in ("numpy", "math")  # numba has its own versions of these
+
+
+def _frozen_form(part: Any) -> bytes:
+    if isinstance(part, FunctionType):
+        code = part.__code__
+        return repr((code.co_code, code.co_consts, code.co_names, part.__defaults__, vars(part))).encode()
+    if isinstance(part, np.ndarray):
+        return repr((part.dtype, part.shape)).encode() + part.tobytes()
+    if isinstance(part, tuple):
+        return b"(%b)" % b",".join(map(_frozen_form, part))
+    return repr((part, getattr(part, "_fields", None))).encode()
+
+
+def _register_memory_reader(reader: Function, bits: int) -> None:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        value = builder.load(builder.inttoptr(arguments[0], ir.IntType(bits).as_pointer()))
+        return builder.zext(value, ir.IntType(64))
+
+    load: Any = intrinsic(lambda context, address: (types.int64(types.int64), generate))
+    overload(reader)(lambda address: lambda address: load(address))

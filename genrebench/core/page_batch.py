@@ -1,0 +1,108 @@
+"""Many pages as columns: what `predict` needs of them, in the form that flows through the engine."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any, NamedTuple, Self, TypeVar
+
+from genrebench.core.page import Page
+from genrebench.core.strings import Strings
+
+T = TypeVar("T")
+
+# Enough to repay the fixed cost of a batch, and few enough to stay in the processor's cache.
+BATCH_PAGES, BATCH_BYTES = 1024, 4 * 2**20
+
+
+class Markup(NamedTuple):
+    html: bytes
+    content_type: str | None
+
+
+class ArchivePlace(NamedTuple):
+    file: str | None
+    offset: int | None
+    record_id: str | None
+
+
+@dataclass(frozen=True)
+class PageBatch:
+    """The dictionaries are by place in the batch, and hold only the pages that have such a thing."""
+
+    ids: Sequence[str]
+    urls: Sequence[str | None]
+    texts: Strings  # empty for a page that has markup or a problem
+    markup: dict[int, Markup] = field(default_factory=dict)
+    problems: dict[int, str] = field(default_factory=dict)
+    archive_places: dict[int, ArchivePlace] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, pages: Sequence[Page]) -> Self:
+        problems = {at: problem for at, page in enumerate(pages) if (problem := page.known_problem())}
+        readable = {at: page for at, page in enumerate(pages) if at not in problems}
+        texts = {at: page.text for at, page in readable.items() if page.text and not page.html}
+        return cls(
+            ids=[page.id for page in pages],
+            urls=[page.url for page in pages],
+            texts=Strings.of(texts.get(at, "") for at in range(len(pages))),
+            markup={at: Markup(page.html, page.content_type) for at, page in readable.items() if page.html},
+            problems=problems,
+            archive_places={
+                at: ArchivePlace(page.file, page.offset, page.record_id)
+                for at, page in enumerate(pages)
+                if page.file or page.record_id
+            },
+        )
+
+    @property
+    def htmls(self) -> list[bytes]:
+        return [markup.html for markup in self.markup.values()]
+
+    @property
+    def size(self) -> int:
+        return len(self.texts.data) + sum(map(len, self.htmls))
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, places: slice) -> "PageBatch":
+        first, end, _ = places.indices(len(self))
+
+        def within(by_place: dict[int, T]) -> dict[int, T]:
+            return {at - first: by_place[at] for at in range(first, end) if at in by_place}
+
+        return PageBatch(
+            ids=self.ids[places],
+            urls=self.urls[places],
+            texts=self.texts.between(first, end),
+            markup=within(self.markup),
+            problems=within(self.problems),
+            archive_places=within(self.archive_places),
+        )
+
+
+def in_batches(pages: Iterable[Page]) -> Iterator[PageBatch]:
+    return map(PageBatch.of, in_groups(pages))
+
+
+def in_groups(
+    items: Iterable[T],
+    most_items: Callable[[], float] = lambda: BATCH_PAGES,
+    size_of: Callable[[Any], int] = attrgetter("size"),
+) -> Iterator[list[T]]:
+    """Lists of a batch's size. If reading fails, the items read until then come before the error."""
+    group: list[T] = []
+    size, room = 0, most_items()
+    try:
+        for item in items:
+            group.append(item)
+            size += size_of(item)
+            if len(group) >= room or size >= BATCH_BYTES:
+                yield group
+                group, size, room = [], 0, most_items()
+    except Exception:
+        if group:
+            yield group
+        raise
+    if group:
+        yield group
