@@ -5,6 +5,7 @@ So the code is cached under a digest of everything that goes into it.
 """
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from threading import Lock
@@ -14,12 +15,32 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
+from numba.core.event import Event, Listener, register
 from numba.extending import intrinsic, overload, register_jitable
+
+from genrebench.core.progress import say
 
 Function = Callable[..., Any]
 
 _known_to_numba: set[Function] = set()
 _registering = Lock()
+
+
+class _FirstCompilation(Listener):
+    """Explains the wait to someone at a terminal."""
+
+    is_told = False
+
+    def on_start(self, event: Event) -> None:
+        if not self.is_told and sys.stderr and sys.stderr.isatty():
+            say("Compiling for this machine. It takes up to a minute, and only the first time.")
+        self.is_told = True
+
+    def on_end(self, event: Event) -> None:
+        pass
+
+
+register("numba:compile", _FirstCompilation())
 
 
 def compile_function(function: Function, allocates: bool, memory_readers: dict[Function, int]) -> Function:

@@ -11,7 +11,7 @@ from genrebench.core.strings import Strings
 T = TypeVar("T")
 
 # Enough to repay the fixed cost of a batch, and few enough to stay in the processor's cache.
-BATCH_PAGES, BATCH_BYTES = 1024, 4 * 2**20
+BATCH_PAGES, BATCH_BYTES = 1024, 8 * 2**20
 
 
 class Markup(NamedTuple):

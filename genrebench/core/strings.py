@@ -30,6 +30,15 @@ class Strings(NamedTuple):
         bounds = self.bounds[first : end + 1]
         return Strings(self.data[bounds[0] : bounds[-1]], bounds - bounds[0])
 
+    def replaced(self, strings: dict[int, str]) -> "Strings":
+        """With other strings at some places, which must be in order."""
+        pieces, sizes, copied = [], self.sizes(), 0
+        for place, string in strings.items():
+            encoded = np.frombuffer(string.encode("utf-8", "replace"), np.uint8)
+            pieces += [self.data[copied : self.bounds[place]], encoded]
+            sizes[place], copied = len(encoded), self.bounds[place + 1]
+        return Strings(np.concatenate([*pieces, self.data[copied:]]), np.append(0, sizes.cumsum()))
+
     def read_only(self) -> "Strings":
         """numba would compile a kernel once for arrays that can be written, and again for the others."""
         data = self.data.view()

@@ -3,6 +3,7 @@
 Patterns are in lower case, one alternative a line. A space stands for itself.
 """
 
+import math
 import re
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -184,9 +185,20 @@ CONSENT_WORDING = _any_line(r"""
 
 
 @cache
-def opening_of_any_notice() -> re.Pattern[str]:
-    """Matches after a line end or a separator wherever a notice, or a sign of waiting, could."""
-    wordings = [_any_line(lines) for notice in NOTICES for lines in (notice.headlines, notice.sentences)]
-    return re.compile(
-        rf"[\n.!?|•·»›:/–—-][^\w\n\0]*+{_APOLOGY}(?:{'|'.join(wordings)}|{_WAITING}|{_REDIRECTED})"
-    )
+def openings() -> list[tuple[re.Pattern[str], float]]:
+    """Patterns of which one matches in any text with a defect, each with the longest text that it is for."""
+    boundary = r"[\n.!?|•·»›:/–—-][^\w\n\0]*+"  # where a line, a sentence or a part of a title may begin
+    return [
+        *(
+            (
+                re.compile(
+                    f"{boundary}{_APOLOGY}(?:{_any_line(notice.headlines)}|{_any_line(notice.sentences)})"
+                ),
+                notice.longest,
+            )
+            for notice in NOTICES
+        ),
+        (re.compile(rf"\n[^\w\n\0]*+(?:{_WAITING}|{_REDIRECTED})"), math.inf),
+        (re.compile("javascript"), math.inf),
+        (re.compile(r"\n\n"), 0),
+    ]

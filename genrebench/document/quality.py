@@ -19,7 +19,7 @@ from genrebench.document.notices import (
     NOTICES,
     STAND_IN,
     TITLE_HINTS,
-    opening_of_any_notice,
+    openings,
 )
 from genrebench.document.outline import KIND, PARENT, START, TAG, decode
 
@@ -66,17 +66,18 @@ def _suspect_texts(documents: Documents) -> NDArray[np.intp]:
     """The short plain texts that are empty, mention JavaScript, or may open with a notice."""
     texts = documents.outlines.texts()
     short = np.flatnonzero(~documents.has_markup & (texts.sizes() <= _LONG_PAGE_BYTES))
-    openings = [texts.at(place)[:_OPENING_CHARS].lower() for place in short.tolist()]
-    starts = np.cumsum([0, *(len(opening) + 3 for opening in openings)])
-    joined = "".join(f"\n{opening}\n\0" for opening in openings).replace("’", "'")
+    decoded = [texts.at(place) for place in short.tolist()]
+    lengths = np.array(list(map(len, decoded)), np.intp)
+    by_length = np.argsort(lengths)
+    # One string, shortest texts first, so that each pattern searches all the texts that it is for at once.
+    pieces = [f"\n{decoded[at][:_OPENING_CHARS].lower()}\n\0" for at in by_length.tolist()]
+    joined, starts = "".join(pieces).replace("’", "'"), np.cumsum([0, *map(len, pieces)])
     found = [
         match.start()
-        for pattern in (opening_of_any_notice(), re.compile("javascript"))
-        for match in pattern.finditer(joined)
+        for pattern, longest in openings()
+        for match in pattern.finditer(joined, 0, starts[np.count_nonzero(lengths <= longest)])
     ]
-    return np.union1d(
-        short[np.searchsorted(starts, found, side="right") - 1], short[texts.sizes()[short] == 0]
-    )
+    return short[by_length[np.searchsorted(starts, found, side="right") - 1]]
 
 
 class _Inspection:

@@ -11,7 +11,7 @@ from genrebench.document import characters
 from genrebench.document.characters import LAST_CODE, UTF8_LEAD, character_at
 from genrebench.document.outline import END, START, encode
 
-# Columns of a table of words, besides START and END. The tokeniser leaves OWNER and ZONE to its caller.
+# Columns of a table of words, besides START and END. Whoever needs OWNER, SHAPE or ZONE fills it.
 KEY, OWNER, SHAPE, ZONE = 0, 1, 4, 5
 Words = NDArray[np.int32]
 
@@ -49,7 +49,9 @@ class Alphabet(NamedTuple):
 
     kinds: NDArray[np.uint8]
     folded: NDArray[np.uint16]  # in lower case, with every digit as 0
+    shapes: NDArray[np.uint8]  # of a word that begins so
     multibyte_from: int  # a value from here up opens a UTF-8 sequence
+    followers: NDArray[np.int64] = _FOLLOWER_BITS  # by kind: a bit for each kind that continues its word
 
 
 @cache
@@ -70,7 +72,7 @@ def unicode_alphabet() -> Alphabet:
     folded = np.where(kinds == DIGIT, ord("0"), characters.FOLDED).astype(np.uint16)
     folded[_FULL_WIDTH] = folded[_PRINTABLE_ASCII]
     folded[list(map(ord, _SAME_AS))] = list(map(ord, _SAME_AS.values()))
-    return Alphabet(kinds, folded, UTF8_LEAD)
+    return _alphabet(kinds, folded, UTF8_LEAD)
 
 
 @cache
@@ -80,7 +82,7 @@ def byte_alphabet() -> Alphabet:
     kinds[:0x80], folded[:0x80] = unicode_alphabet().kinds[:0x80], unicode_alphabet().folded[:0x80]
     kinds[0x80:UTF8_LEAD] = MARK
     kinds[[0xC2, *range(0xE2, 0xEA), *range(0xF0, 0x100)]] = UNSPACED  # they open symbols, Kana and Han
-    return Alphabet(kinds, folded, LAST_CODE + 1)
+    return _alphabet(kinds, folded, LAST_CODE + 1)
 
 
 def code_point_alphabet() -> Alphabet:
@@ -103,9 +105,9 @@ def words_in(buffer: NDArray[Any], alphabet: Alphabet) -> Words:
 
 def key_table(words: str, alphabet: Alphabet) -> NDArray[np.int32]:
     """A few words as a set that `is_among` searches in one probe."""
-    keys = np.unique(words_of(words, alphabet)[:, KEY])
+    keys = np.array(list(set(words_of(words, alphabet)[:, KEY].tolist())), np.int32)
     size = 1024
-    while len(np.unique(keys % size)) < len(keys):
+    while len(set((keys % size).tolist())) < len(keys):
         size *= 2
     table = np.full(size, -1, np.int32)
     table[keys % size] = keys
@@ -118,36 +120,44 @@ def is_among(table: Any, key: int) -> bool:
 
 
 def split_words(buffer: Any, start: int, end: int, alphabet: Alphabet, with_signs: bool, words: Any) -> int:
-    """Fill `words` from `buffer[start:end]`, as far as there is room, and return their number."""
-    kinds, folded, multibyte_from = alphabet
-    count, at = 0, start
-    while at < end and count < len(words):
-        words[count, START] = at
-        code, at = character_at(buffer, at, end, multibyte_from)
-        kind = kinds[min(code, LAST_CODE)]
-        if kind == SPACE or (kind == SIGN and not with_signs):
-            continue
-        initial = folded[code] if code <= LAST_CODE else code
-        words[count, SHAPE] = _shape(kind, initial)
-        key = 1 + initial
-        while at < end:
+    """Fill `words` from `buffer[start:end]`, as far as there is room, and return their number.
+
+    A branch at each word's end would be mispredicted, and cost more than the word. So the word so far is
+    written at every character, and only counted when the next one begins.
+    """
+    kinds, folded, _, multibyte_from, followers = alphabet
+    last_dropped = SPACE if with_signs else SIGN
+    count, kind, key, word_start, at = 0, SPACE, 0, start, start
+    while count < len(words):
+        words[count, KEY], words[count, START], words[count, END] = key, word_start, at
+        if at >= end:
+            return count + (kind > last_dropped)
+        code, after = buffer[at], at + 1
+        if code >= multibyte_from:
             code, after = character_at(buffer, at, end, multibyte_from)
-            follower = kinds[min(code, LAST_CODE)]
-            if not _FOLLOWER_BITS[kind] >> follower & 1:
-                break
-            key = (key * _KEY_FACTOR + folded[code]) & _KEY_MASK
-            kind = kind if follower == MARK else follower
-            at = after
-        words[count, KEY], words[count, END] = key, at
-        count += 1
+        next_kind, letter = (kinds[code], folded[code]) if code <= LAST_CODE else (SIGN, code)
+        goes_on = followers[kind] >> next_kind & 1
+        begins = 1 - goes_on
+        count += begins * (kind > last_dropped)
+        key = (key * (goes_on * _KEY_FACTOR) + (begins + letter)) & _KEY_MASK
+        word_start += begins * (at - word_start)
+        if next_kind != MARK or begins:
+            kind = next_kind
+        at = after
     return count
 
 
 @inlined
-def _shape(kind: int, initial: int) -> int:
-    if kind == SIGN:
-        return initial if initial < 0x80 else RARE_SIGN_SHAPE
-    return CAPITALISED_SHAPE if kind == CAPITAL else NUMBER_SHAPE if kind == DIGIT else LOWER_CASE_SHAPE
+def shape_at(buffer: Any, start: int, end: int, alphabet: Alphabet) -> int:
+    """Of the word in that span."""
+    return alphabet.shapes[min(character_at(buffer, start, end, alphabet.multibyte_from)[0], LAST_CODE)]
+
+
+def _alphabet(kinds: NDArray[np.uint8], folded: NDArray[np.uint16], multibyte_from: int) -> Alphabet:
+    shapes = np.full(len(kinds), LOWER_CASE_SHAPE, np.uint8)
+    shapes[kinds == CAPITAL], shapes[kinds == DIGIT] = CAPITALISED_SHAPE, NUMBER_SHAPE
+    shapes[kinds == SIGN] = np.where(folded < 0x80, folded, RARE_SIGN_SHAPE)[kinds == SIGN]
+    return Alphabet(kinds, folded, shapes, multibyte_from)
 
 
 @kernel

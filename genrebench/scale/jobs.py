@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from genrebench.core.page_batch import in_batches
+from genrebench.core.page import Page
+from genrebench.core.page_batch import PageBatch, in_batches
 from genrebench.core.progress import say, track
 from genrebench.io.files import StrPath
 from genrebench.io.readers.reading import Reading
@@ -29,7 +30,13 @@ class Job:
     def batches(self) -> Iterator[PredictionBatch]:
         """The predictions, in the order of the input."""
         if not self.cluster and not can_be_sharded(self.reading):
-            yield from predict_batches(self.predictor, in_batches(self.reading), self.jobs)
+            batches: Iterable[PageBatch] = in_batches(self.reading)
+            if all(
+                isinstance(item, bytes) or (isinstance(item, Page) and item.html)
+                for item in self.reading.inputs
+            ):
+                batches = list(batches)  # this copies no page, and lets workers inherit them
+            yield from predict_batches(self.predictor, batches, self.jobs)
             return
         is_one_core = not self.cluster and (self.jobs or core_count()) == 1
         for result in self._predict(

@@ -45,7 +45,7 @@ def test_descent_comes_close_to_one_solve_and_a_quarter_of_the_pages_does_not(te
 
 
 def test_with_passes_enough_descent_equals_one_solve_on_each_fold(text, monkeypatch):
-    for name in ("_STEPS", "_STEPS_WITHOUT_GENRES"):
+    for name in ("_STEPS", "_STEPS_WITHOUT_SITES", "_STEPS_WITHOUT_GENRES"):
         monkeypatch.setattr(iterative, name, (1.0,) * 100)
     exact, model = ExactRidge(text, 5), IterativeRidge(text, 5).fit(TARGETS, HOLD_OUT)
     assert distance(model.weights, exact.fit(TARGETS, HOLD_OUT).weights) < 1e-3

@@ -16,7 +16,7 @@ from genrebench.document.layout import (
     split_names,
 )
 from genrebench.document.outline import END, KIND, START, Outline, Outlines
-from genrebench.document.words import ZONE, Alphabet, new_words, split_words
+from genrebench.document.words import SHAPE, ZONE, Alphabet, new_words, shape_at, split_words
 
 _NEWLINE = ord("\n")
 
@@ -81,6 +81,7 @@ def parts_of(outline: Outline, settings: Settings, room: Room) -> tuple[TextPart
     for word in range(len(words)):
         start = words[word, START]
         words[word, ZONE] = text_zones[start]
+        words[word, SHAPE] = shape_at(text, start, words[word, END], settings.alphabet)
         if not text_zones[start] & FURNITURE:
             if main_words == 0 or text[start - 1] == _NEWLINE:
                 room.line_starts[lines] = main_words

@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from genrebench.core.errors import InputError
 from genrebench.encoders.encoder import Features, View, join
@@ -17,12 +19,13 @@ from genrebench.models.multiview.calibration import (
 )
 from genrebench.models.multiview.cotraining import CoTraining
 from genrebench.models.multiview.scorer import MultiViewScorer
-from genrebench.models.multiview.training import Training, ridges_for
+from genrebench.models.multiview.training import MAX_EXACT_PAGES, Fitted, Training, ridges_for
 
 # A page of no genre would be taught as one, so the more unlike the pool, the less of it is used.
 _LEFT_OUT_PER_UNLIKE = 1.6
 # Most pages that look unlike the training pages are just from another time or kind of site.
 _OUTSIDE_PER_UNLIKE = 0.25
+_PAGES_WORTH_THREADS = 2000
 
 
 class MultiViewClassifier(GenreClassifier):
@@ -42,11 +45,16 @@ class MultiViewClassifier(GenreClassifier):
         return views
 
     def learn(self, examples: Examples, unlabelled: Features | None = None) -> MultiViewScorer:
-        training = self._training(examples, examples.features)
-        fitted = training.fit()
-        training.set_threshold(fitted)
-        if not unlabelled:
-            return fitted.scorer
+        with _suitable_threads(len(examples.labels), len(unlabelled or ())):
+            training = self._training(examples, examples.features)
+            fitted = training.fit()
+            training.set_threshold(fitted)
+            return self._co_trained(examples, unlabelled, training, fitted) if unlabelled else fitted.scorer
+
+    def _co_trained(
+        self, examples: Examples, unlabelled: Features, training: Training, fitted: Fitted
+    ) -> MultiViewScorer:
+        """Or the supervised scorer, if co-training loses. Both learn how much of the pool fits no genre."""
         scores = fitted.scorer.scores  # guessed labels would carry a trace of the held-out pages
         posterior = fitted.scorer.posterior(unlabelled)
         unlike = estimate_outside_share(posterior.fit) - USUAL_OUTSIDE_SHARE
@@ -78,10 +86,18 @@ class MultiViewClassifier(GenreClassifier):
         ridges = ridges_for(examples, examples.features, views)
         for train, _ in folds:
             part = examples.take(train)
-            yield (
-                Training(part, part.features, views, [ridge.of_pages(train) for ridge in ridges]).fit().scorer
-            )
+            with _suitable_threads(len(examples.labels), unlabelled=0):
+                fitted = Training(
+                    part, part.features, views, [ridge.of_pages(train) for ridge in ridges]
+                ).fit()
+            yield fitted.scorer
 
     def _training(self, examples: Examples, features: Features) -> Training:
         views = self.needed_views()
         return Training(examples, features, views, ridges_for(examples, features, views))
+
+
+def _suitable_threads(labelled: int, unlabelled: int) -> AbstractContextManager[object]:
+    """Only a large exact solve keeps BLAS's threads busy. Otherwise they spin, and slow the work."""
+    is_large_solve = labelled <= MAX_EXACT_PAGES and labelled + unlabelled > _PAGES_WORTH_THREADS
+    return threadpool_limits(None if is_large_solve else 1, "blas")

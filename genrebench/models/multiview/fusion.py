@@ -30,9 +30,9 @@ class Fusion(NamedTuple):
         """`scores` are pages by views by classes: the genres, then "none of these"."""
         pages, views, classes = scores.shape
         summed = self.view_weights @ scores
-        logits = (
-            summed + scores.reshape(pages, views * classes) @ self.mixing.reshape(-1, classes) + self.biases
-        )
+        # A product for each page: one for all would wake BLAS's threads, and depend on the batch's size.
+        corrections = scores.reshape(pages, 1, views * classes) @ self.mixing.reshape(-1, classes)
+        logits = summed + corrections[:, 0] + self.biases
         best = np.arange(pages), logits[:, :-1].argmax(axis=1)
         odds_to_best = np.exp(logits - logits[best][:, None])
         inside = odds_to_best[:, :-1].sum(axis=1)

@@ -25,7 +25,8 @@ from genrebench.models.multiview.ridge import (
 
 # For each pass over the pages: the share of the exact step that it takes. The short ones settle the noise.
 _STEPS = (1.0, 0.8, 0.5, 0.25)
-_STEPS_WITHOUT_GENRES = (0.9, 0.6, 0.25)
+_STEPS_WITHOUT_SITES = (0.9, 0.6, 0.25)
+_STEPS_WITHOUT_GENRES = (0.8, 0.3)
 
 
 class IterativeRidge(Ridge):
@@ -43,7 +44,7 @@ class IterativeRidge(Ridge):
             if unseen_genres.any():
                 descent.learn(~unseen_sites & ~unseen_genres, _STEPS_WITHOUT_GENRES)
                 without_genre[unseen_genres & tested] = descent.scores(targets.rows[unseen_genres & tested])
-            descent.learn(~unseen_sites, _STEPS)
+            descent.learn(~unseen_sites, _STEPS_WITHOUT_SITES)
             without_site[unseen_sites] = descent.scores(targets.rows[unseen_sites])
         descent.learn(np.ones(len(targets.rows), bool), _STEPS)
         weights, intercepts = descent.model()
@@ -129,16 +130,24 @@ def _score_page(pages: SparseArrays, page: int, model: _Model, scores: Any) -> f
     """Fill `scores`, and return the page's squared length."""
     for place in range(len(scores)):
         scores[place] = model.intercepts[place]
+    columns, values = _row_of(pages, page)
     squares = 0.0
-    for at in range(pages.starts[page], pages.ends[page]):
-        _add_times(scores, model.weights[pages.columns[at]], pages.values[at])
-        squares += pages.values[at] ** 2
+    for at in range(len(columns)):
+        _add_times(scores, model.weights[np.uint32(columns[at])], values[at])
+        squares += values[at] * values[at]
     return squares
 
 
 def _update_weights(pages: SparseArrays, page: int, change: Any, weights: Any) -> None:
-    for at in range(pages.starts[page], pages.ends[page]):
-        _add_times(weights[pages.columns[at]], change, pages.values[at])
+    columns, values = _row_of(pages, page)
+    for at in range(len(columns)):
+        _add_times(weights[np.uint32(columns[at])], change, values[at])
+
+
+@inlined
+def _row_of(pages: SparseArrays, page: int) -> tuple[Any, Any]:
+    start, end = pages.starts[page], pages.ends[page]
+    return pages.columns[start:end], pages.values[start:end]
 
 
 @inlined

@@ -101,8 +101,7 @@ class MultiViewScorer(Scorer):
         sums = np.zeros((len(self.views), len(features), classes))
         for place, view in enumerate(self.views):
             rows = features.sparse(view)
-            weights = self._weights_of(place).ravel()
-            _multiply(rows.arrays, weights, classes, sums[place].ravel())
+            _multiply(rows.arrays, self._weights_of(place), sums[place].ravel())
         return sums.swapaxes(0, 1) * self.units[:, None] + self.intercepts
 
     def _weights_of(self, view: int) -> NDArray[np.int8]:
@@ -111,13 +110,18 @@ class MultiViewScorer(Scorer):
 
 
 @kernel
-def _multiply(rows: SparseArrays, roots: Any, classes: int, sums: Any) -> None:
+def _multiply(rows: SparseArrays, roots: Any, sums: Any) -> int:
     """Sparse rows times the weights. In doubles every product is exact, so both modes give the same bits."""
-    starts, ends, columns, values = rows
-    for page in range(len(starts)):
-        own_sums = sums[page * classes : (page + 1) * classes]
-        for at in range(starts[page], ends[page]):
-            own_roots, value = roots[columns[at] * classes :], 1.0 * values[at]
+    classes, fetched = roots.shape[1], 0
+    for page in range(len(rows.starts)):
+        start, end = rows.starts[page], rows.ends[page]
+        columns, values, own_sums = rows.columns[start:end], rows.values[start:end], sums[page * classes :]
+        # A loop this short has many rows fetched from memory at once, which the next then finds in the cache.
+        for column in columns:
+            fetched |= roots[column, 0]
+        for at in range(len(columns)):
+            column, value = columns[at], 1.0 * values[at]
             for place in range(classes):
-                root = 1.0 * own_roots[place]
+                root = 1.0 * roots[column, place]
                 own_sums[place] += root * abs(root) * value
+    return fetched  # or the compiler would drop that loop

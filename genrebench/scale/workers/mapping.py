@@ -45,7 +45,8 @@ def map_batches(
     if is_small:
         results: Any = (result for item in first for result in results_of(item, task.apply))
     else:
-        results = _in_workers(task, chain(first, rest), jobs or core_count())
+        in_memory = work if isinstance(work, list) else []
+        results = _in_workers(task, chain(first, rest), jobs or core_count(), in_memory)
     errors = done = 0
     with closing(results):
         for result in results:
@@ -91,8 +92,8 @@ def _could_stall_parser(html: bytes) -> bool:
     return len(html) >= _HARMLESS_MARKUP_BYTES or html.count(b"<") > limits.MAX_UNCLOSED_TAGS
 
 
-def _in_workers(task: Task, work: Iterator[Work], jobs: int) -> Iterator[Any]:
-    with start_workers(task, jobs) as workers:
+def _in_workers(task: Task, work: Iterator[Work], jobs: int, in_memory: list[Work]) -> Iterator[Any]:
+    with start_workers(task, jobs, in_memory) as workers:
         if jobs > 1:
             yield from _side_by_side(workers, work)
             return

@@ -14,11 +14,11 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import Enum
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from genrebench.core.errors import GenrebenchError, UnreadablePage
 from genrebench.scale.workers.task import Note, ReadByWorker, Task
@@ -38,14 +38,19 @@ class _Signal(Enum):
     END = "there is none"
 
 
+class _Inherited(NamedTuple):
+    key: int
+
+
 @contextmanager
-def start_workers(task: Task, count: int) -> Iterator[list["Worker"]]:
+def start_workers(task: Task, count: int, in_memory: Sequence[Any]) -> Iterator[list["Worker"]]:
+    """`in_memory` are batches that exist already. A fork inherits them, so they need not be sent."""
     if CAN_FORK:
         with _starting:
             task.warm_up()
     workers: list[Worker] = []
     try:
-        workers.extend(Worker(task, CAN_FORK) for _ in range(count))
+        workers.extend(Worker(task, CAN_FORK, in_memory) for _ in range(count))
         yield workers
     finally:
         for worker in workers:
@@ -53,7 +58,8 @@ def start_workers(task: Task, count: int) -> Iterator[list["Worker"]]:
 
 
 class Worker:
-    def __init__(self, task: Task, fork: bool) -> None:
+    def __init__(self, task: Task, fork: bool, in_memory: Sequence[Any] = ()) -> None:
+        self._inherited = {id(batch): batch for batch in in_memory if fork}
         self._task, self._fork = task, fork
         self._closed = False
         self._process: _Forked | subprocess.Popen[bytes] | None = None
@@ -92,7 +98,7 @@ class Worker:
         with _starting:
             if self._closed:
                 raise GenrebenchError("The work was stopped.")
-            self._process = _Forked(self._task) if self._fork else _spawn()
+            self._process = _Forked(self._task, self._inherited) if self._fork else _spawn()
         assert self._process.stdin and self._process.stdout
         self._batches, self._results = self._process.stdin, self._process.stdout
         self._ready = self._fork
@@ -102,6 +108,8 @@ class Worker:
             self._start()
         if not self._ready:
             self._hand_over_task()
+        if id(request) in self._inherited:
+            request = _Inherited(id(request))
         started = time.monotonic()
         try:
             pickle.dump(request, self._batches, pickle.HIGHEST_PROTOCOL)  # large pages go out uncopied
@@ -125,7 +133,7 @@ class Worker:
 class _Forked:
     """A forked worker, with as much of `Popen` as is needed."""
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: Task, inherited: dict[int, Any]) -> None:
         (batches_in, batches_out), (results_in, results_out) = _wide_pipe(), _wide_pipe()
         for stream in filter(None, (sys.stdout, sys.stderr)):
             stream.flush()
@@ -139,7 +147,7 @@ class _Forked:
                 os.close(results_in)
                 _use_one_thread()
                 _cap_memory()
-                _serve(task, os.fdopen(batches_in, "rb"), os.fdopen(results_out, "wb"))
+                _serve(task, inherited, os.fdopen(batches_in, "rb"), os.fdopen(results_out, "wb"))
             finally:
                 os._exit(0)
         os.close(batches_in)
@@ -197,10 +205,10 @@ def serve_parent() -> None:
         if sys.platform == "linux":
             _cap_memory()
         _send(results, True)
-        _serve(task, sys.stdin.buffer, results)
+        _serve(task, {}, sys.stdin.buffer, results)
 
 
-def _serve(task: Task, batches: IO[bytes], results: IO[bytes]) -> None:
+def _serve(task: Task, inherited: dict[int, Any], batches: IO[bytes], results: IO[bytes]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides when to stop
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a fork inherits the parent's handlers
     faulthandler.disable()
@@ -209,6 +217,8 @@ def _serve(task: Task, batches: IO[bytes], results: IO[bytes]) -> None:
     items: Iterator[Any] = iter(())
     while True:
         request = pickle.load(batches)
+        if isinstance(request, _Inherited):
+            request = inherited[request.key]
         if isinstance(request, ReadByWorker):
             items, request = iter(request.items), _Signal.NEXT
         result = request = _read_next(items) if request is _Signal.NEXT else request
