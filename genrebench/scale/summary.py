@@ -46,7 +46,13 @@ class Tally:
         labelled, pages = genres.total(), genres.total() + reasons.total()
         coverage = labelled / pages if pages else 0.0
         return PaletteSummary(
-            palette, model, pages, labelled, coverage, _by_count(genres), _by_count(reasons)
+            palette,
+            model,
+            pages=pages,
+            labelled=labelled,
+            coverage=coverage,
+            genres=_by_count(genres),
+            reasons=_by_count(reasons),
         )
 
 
