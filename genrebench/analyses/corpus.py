@@ -28,7 +28,7 @@ _NO_LABEL = "without a label"
 
 
 @dataclass(frozen=True)
-class Source:
+class AnalysisInput:
     """An input, opened."""
 
     name: str
@@ -79,24 +79,24 @@ class Corpus:
         )
 
 
-def load_corpus(source: Source, extractor: Extractor, folder: Path, jobs: int | None = None) -> Corpus:
+def load_corpus(given: AnalysisInput, extractor: Extractor, folder: Path, jobs: int | None = None) -> Corpus:
     """The texts to learn from."""
-    return for_training(extract(source, extractor, folder, jobs))
+    return for_training(extract(given, extractor, folder, jobs))
 
 
 def load_test_corpus(
-    source: Source, extractor: Extractor, folder: Path, training: Corpus, jobs: int | None = None
+    given: AnalysisInput, extractor: Extractor, folder: Path, training: Corpus, jobs: int | None = None
 ) -> Corpus:
     """The texts to transfer to, numbered by the training corpus's genres."""
-    corpus = extract(source, extractor, folder, jobs)
+    corpus = extract(given, extractor, folder, jobs)
     if not set(corpus.genres) & set(training.genres):
         raise InputError(
-            f"{source.name} shares no genre with {training.name}; "
+            f"{given.name} shares no genre with {training.name}; "
             f"label its texts with {', '.join(training.genres)}."
         )
     named_groups = {site_of(page) for page in corpus.pages if page.site or page.url}
     if shared := len(named_groups & set(training.groups)):
-        say(f"{source.name} shares {shared:,} sites or groups with {training.name}, which flatters transfer.")
+        say(f"{given.name} shares {shared:,} sites or groups with {training.name}, which flatters transfer.")
     return _with_genres(corpus, training.genres, "of a genre not in training")
 
 
@@ -121,7 +121,7 @@ def for_training(corpus: Corpus) -> Corpus:
     return _with_genres(corpus, genres, f"of a genre with under {FEWEST_GROUPS} groups ({named})")
 
 
-def extract(source: Source, extractor: Extractor, folder: Path, jobs: int | None) -> Corpus:
+def extract(given: AnalysisInput, extractor: Extractor, folder: Path, jobs: int | None) -> Corpus:
     """Every labelled text that the extractor accepts."""
     left_out: Counter[str] = Counter()
     keyed: list[tuple[str, Page]] = []
@@ -129,34 +129,34 @@ def extract(source: Source, extractor: Extractor, folder: Path, jobs: int | None
     with closing(FeatureCache(folder, extractor.signature)) as cache:
 
         def uncached() -> Iterator[Page]:
-            for page in source.pages:
+            for page in given.pages:
                 if reason := _NO_LABEL if not page.label else page.problem:
                     left_out[reason] += 1
                     continue
-                key = cache.key(page, source.mask)
+                key = cache.key(page, given.mask)
                 keyed.append((key, replace(page, html=None, text=None)))
                 if key not in cache:
                     yield page
 
-        features_of = partial(_features_of, extractor.function, source.mask)
+        features_of = partial(_features_of, extractor.function, given.mask)
         work = map_pages(features_of, uncached(), jobs, extractor.seconds)
-        for page, result in track(work, f"Reading {source.name}"):
+        for page, result in track(work, f"Reading {given.name}"):
             if isinstance(result, UnreadablePage):
-                failures[cache.key(page, source.mask)] = result.reason
+                failures[cache.key(page, given.mask)] = result.reason
             else:
-                cache[cache.key(page, source.mask)] = result
+                cache[cache.key(page, given.mask)] = result
         left_out.update(failures[key] for key, _ in keyed if key in failures)
         pages = [page for key, page in keyed if key not in failures]
         features = [cache[key] for key, _ in keyed if key not in failures]
     if not pages and set(left_out) <= {_NO_LABEL}:
         raise InputError(
-            f"{source.name} has no labelled text; give a table with a 'label' column, "
+            f"{given.name} has no labelled text; give a table with a 'label' column, "
             "or a folder with a subfolder for each genre."
         )
     if not pages:
-        raise InputError(f"{source.name} has no usable text{_why(left_out)}; give other texts.")
+        raise InputError(f"{given.name} has no usable text{_why(left_out)}; give other texts.")
     return Corpus(
-        name=source.name,
+        name=given.name,
         genres=sorted({page.label or "" for page in pages}),
         pages=pages,
         features=features,

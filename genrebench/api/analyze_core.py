@@ -5,7 +5,7 @@ from genrebench.analyses.core.result import CoreResult
 from genrebench.analyses.core.study import Study
 from genrebench.analyses.core.texts import load_test_texts, load_texts
 from genrebench.analyses.output import open_folder
-from genrebench.api.analysis_source import open_source
+from genrebench.api.analysis_input import open_analysis_input
 from genrebench.api.inputs import Inputs, as_list
 from genrebench.core.errors import InputError
 from genrebench.io.files import StrPath
@@ -32,11 +32,11 @@ def analyze_core(
         raise InputError(f"The window is {window} words; give {_NARROWEST_WINDOW} or more.")
     if min_leaf is not None and min_leaf < 1:
         raise InputError(f"min_leaf is {min_leaf}; give 1 or more.")
-    source = open_source(input)
-    test_source = None if test is None else open_source(test, source.mask)
+    given = open_analysis_input(input)
+    given_test = None if test is None else open_analysis_input(test, given.mask)
     with open_folder(output, "core", [*as_list(input), *as_list(test)]) as folder:
-        texts = load_texts(source, folder.path, window, jobs)
-        test_texts = load_test_texts(test_source, folder.path, texts, jobs) if test_source else None
+        texts = load_texts(given, folder.path, window, jobs)
+        test_texts = load_test_texts(given_test, folder.path, texts, jobs) if given_test else None
         study = Study(texts, test_texts, min_leaf, seed)
         result = study.run()
         write_core(folder, study, result)

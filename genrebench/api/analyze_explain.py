@@ -10,7 +10,7 @@ from genrebench.analyses.explain.summary import summarise
 from genrebench.analyses.explain.tables import tables_of
 from genrebench.analyses.explain.trials import Search
 from genrebench.analyses.output import open_folder
-from genrebench.api.analysis_source import open_source
+from genrebench.api.analysis_input import open_analysis_input
 from genrebench.api.inputs import Inputs, as_list
 from genrebench.io.files import StrPath
 
@@ -29,13 +29,13 @@ def analyze_explain(
     `test` is another collection, to transfer to. `thorough` makes the full search, which takes much longer.
     """
     require_spacy()
-    source, extractor = open_source(input), new_extractor()
-    test_source = None if test is None else open_source(test, source.mask)
+    given, extractor = open_analysis_input(input), new_extractor()
+    given_test = None if test is None else open_analysis_input(test, given.mask)
     with open_folder(output, "explain", [*as_list(input), *as_list(test)]) as folder:
-        corpus = load_corpus(source, extractor, folder.path, jobs)
+        corpus = load_corpus(given, extractor, folder.path, jobs)
         texts = texts_of(corpus)
         test_corpus = (
-            load_test_corpus(test_source, extractor, folder.path, corpus, jobs) if test_source else None
+            load_test_corpus(given_test, extractor, folder.path, corpus, jobs) if given_test else None
         )
         study = run_study(texts, texts_of(test_corpus) if test_corpus else None, Search(thorough, seed, jobs))
         found = summarise(study, corpus.genres)

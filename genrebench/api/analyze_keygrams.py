@@ -7,7 +7,7 @@ from genrebench.analyses.corpus import load_corpus
 from genrebench.analyses.keygrams.result import KeygramsResult
 from genrebench.analyses.keygrams.tagging import EXTRACTOR
 from genrebench.analyses.output import open_folder
-from genrebench.api.analysis_source import open_source
+from genrebench.api.analysis_input import open_analysis_input
 from genrebench.api.inputs import Inputs, as_list
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.io.files import StrPath
@@ -40,9 +40,9 @@ def analyze_keygrams(
         raise GenrebenchError(
             'analyze keygrams needs JAX; in genrebench\'s checkout, run: pip install ".[keygrams]"'
         )
-    source = open_source(input)
+    given = open_analysis_input(input)
     with open_folder(output, "keygrams", as_list(input)) as folder:
-        corpus = load_corpus(source, EXTRACTOR, folder.path, jobs)
+        corpus = load_corpus(given, EXTRACTOR, folder.path, jobs)
 
         from genrebench.analyses.keygrams.report import write_keygrams
         from genrebench.analyses.keygrams.study import Settings, study

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from genrebench.analyses.cache import CACHE_FILE
-from genrebench.analyses.corpus import Extractor, Source, load_corpus, load_test_corpus
+from genrebench.analyses.corpus import AnalysisInput, Extractor, load_corpus, load_test_corpus
 from genrebench.analyses.output import open_folder
 from genrebench.core.errors import InputError
 from genrebench.core.mask import NO_MASK, Mask
@@ -17,7 +17,7 @@ def pages_of(**counts):
 
 
 def load(pages, folder, extractor=TEXT, mask=NO_MASK):
-    return load_corpus(Source("sample", pages, mask), extractor, folder, jobs=1)
+    return load_corpus(AnalysisInput("sample", pages, mask), extractor, folder, jobs=1)
 
 
 def test_groups_come_from_the_column_then_the_url_then_the_page(tmp_path):
@@ -88,10 +88,10 @@ def test_a_damaged_cache_is_named(tmp_path):
 
 def test_a_test_corpus_is_numbered_by_the_training_genres(tmp_path):
     training = load(pages_of(blog=3, shop=3), tmp_path)
-    test = load_test_corpus(Source("test", pages_of(faq=1, shop=2), NO_MASK), TEXT, tmp_path, training)
+    test = load_test_corpus(AnalysisInput("test", pages_of(faq=1, shop=2), NO_MASK), TEXT, tmp_path, training)
     assert test.labels.tolist() == [1, 1]
     with pytest.raises(InputError, match="shares no genre"):
-        load_test_corpus(Source("test", pages_of(faq=2), NO_MASK), TEXT, tmp_path, training)
+        load_test_corpus(AnalysisInput("test", pages_of(faq=2), NO_MASK), TEXT, tmp_path, training)
 
 
 def test_no_foreign_folder_is_written_to(tmp_path):

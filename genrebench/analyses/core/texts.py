@@ -17,7 +17,7 @@ from genrebench.analyses.core.measures import (
     too_short,
 )
 from genrebench.analyses.core.tree import Points
-from genrebench.analyses.corpus import Corpus, Source, extract, for_training, load_test_corpus
+from genrebench.analyses.corpus import AnalysisInput, Corpus, extract, for_training, load_test_corpus
 
 Pair = tuple[str, str]
 
@@ -47,16 +47,18 @@ class MeasuredTexts:
         return np.array([text["measures"][str(self.window)] for text in self.corpus.features])
 
 
-def load_texts(source: Source, folder: Path, window: int | None, jobs: int | None) -> MeasuredTexts:
+def load_texts(given: AnalysisInput, folder: Path, window: int | None, jobs: int | None) -> MeasuredTexts:
     """Leaves out texts shorter than the window, by default the widest that half of each genre fills."""
     windows = (window,) if window else WINDOWS
-    corpus = extract(source, extractor(windows), folder, jobs)
+    corpus = extract(given, extractor(windows), folder, jobs)
     words, labels = np.array([text["words"] for text in corpus.features]), corpus.labels
     typical = min(np.median(words[labels == genre]) for genre in range(len(corpus.genres)))
     window = next((size for size in windows if size <= typical), windows[-1])
     return MeasuredTexts(for_training(corpus.keeping((words >= window).tolist(), too_short(window))), window)
 
 
-def load_test_texts(source: Source, folder: Path, training: MeasuredTexts, jobs: int | None) -> MeasuredTexts:
-    corpus = load_test_corpus(source, extractor((training.window,)), folder, training.corpus, jobs)
+def load_test_texts(
+    given: AnalysisInput, folder: Path, training: MeasuredTexts, jobs: int | None
+) -> MeasuredTexts:
+    corpus = load_test_corpus(given, extractor((training.window,)), folder, training.corpus, jobs)
     return MeasuredTexts(corpus, training.window)

@@ -1,11 +1,11 @@
 """Open the INPUT of an analysis."""
 
-from genrebench.analyses.corpus import Source
+from genrebench.analyses.corpus import AnalysisInput
 from genrebench.api.inputs import Inputs, palette_and_mask, read
 from genrebench.core.mask import NO_MASK, Mask
 
 
-def open_source(inputs: Inputs, also_hide: Mask = NO_MASK) -> Source:
+def open_analysis_input(inputs: Inputs, also_hide: Mask = NO_MASK) -> AnalysisInput:
     """A test input passes the training input's mask as `also_hide`."""
     palette, mask = palette_and_mask(inputs)
-    return Source(palette.name, read(inputs), mask | also_hide)
+    return AnalysisInput(palette.name, read(inputs), mask | also_hide)
