@@ -71,7 +71,8 @@ def restore(
     folder = Path(output)
     refuse_overlap(folder, [source])
     live = partial(fetch, contact=contact, allow_networks=allow_networks, delay=delay)
-    archived = partial(live, typed=True) if archive else partial(live, delay=max(delay, _ARCHIVE_DELAY))
+    archive_delay = delay if archive else max(delay, _ARCHIVE_DELAY)
+    archived = partial(live, archived=True, typed=bool(archive), delay=archive_delay)
     with claim_benchmark(folder), _local_copy(source) as published:
         info = benchmark_info(published)
         columns = [name for name in columns_of(published, PAGES_CONFIG) if name not in CONTENT_COLUMNS]

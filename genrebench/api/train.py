@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from genrebench.api.inputs import Inputs, palette_and_mask, read, refuse_as_output
+from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.progress import say
@@ -34,7 +35,7 @@ def train(
     """Train a model on the labelled pages of the inputs, and save it if there is an `output`.
 
     `unlabelled` pages are co-trained on; any labels that they carry are ignored. `outside` pages are
-    known to fit no genre. A benchmark's test split is left out unless `all_splits` is set.
+    known to fit no genre. Unless `all_splits` is set, the test split's pages are left out of all three.
     """
     classifier = new_classifier(method, seed)
     if method != DEFAULT_METHOD and outside is not None:
@@ -51,9 +52,11 @@ def train(
     with claim_file(output, MODEL):
         palette, mask = palette_and_mask(inputs)
         views = classifier.needed_views()
-        examples = encode_pages(
-            labelled(given if all_splits else _without_test_split(given)), views, mask, jobs
-        )
+        if not all_splits:
+            test_split = _TestSplit()
+            given = test_split.set_aside(with_known_splits(given, "add --all-splits to train on every page"))
+            pool, of_no_genre = test_split.keep_out_of(pool), test_split.keep_out_of(of_no_genre)
+        examples = encode_pages(labelled(given), views, mask, jobs)
         # Some of the sample will be error pages, or too unlike the genres to be used.
         pool_size = most_unlabelled(len(examples)) * 6 // 5
         pages = TrainingPages(
@@ -82,12 +85,27 @@ def _without_labels(pages: Iterable[Page]) -> Iterator[Page]:
     return (page.with_label(None) for page in pages)
 
 
-def _without_test_split(pages: Iterable[Page]) -> Iterator[Page]:
-    left_out = 0
-    for page in pages:
-        if page.split == "test":
-            left_out += 1
-        else:
-            yield page
-    if left_out:
-        say(f"The test split ({left_out:,} pages) is left out, so that the model can be tested on it.")
+class _TestSplit:
+    """The test pages of a benchmark are also in the crawl that it was built from."""
+
+    def __init__(self) -> None:
+        self._pages: set[int] = set()
+
+    def set_aside(self, pages: Iterable[Page]) -> Iterator[Page]:
+        left_out = 0
+        for page in pages:
+            if page.split == "test":
+                left_out += 1
+                self._pages.add(self._key(page))
+            else:
+                yield page
+        if left_out:
+            say(f"The test split ({left_out:,} pages) is left out, so that the model can be tested on it.")
+
+    def keep_out_of(self, pages: Iterable[Page]) -> Iterator[Page]:
+        """To be read after `set_aside` has been."""
+        return (page for page in pages if not self._pages or self._key(page) not in self._pages)
+
+    @staticmethod
+    def _key(page: Page) -> int:
+        return hash(page.url or page.html or page.text)

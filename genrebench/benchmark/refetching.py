@@ -82,7 +82,10 @@ class Refetching:
             for row in rows_at[page.id]:
                 outcome = compare(row, fetched, origin)
                 if isinstance(fetched, Fetched) and outcome.status in (SAME, CHANGED):
-                    copy = {**fetched.content.columns(), "fetched_at": _date_of(page, origin)}
+                    copy = {
+                        **fetched.content.columns(),
+                        "fetched_at": page.fetched_at or _date_in_address(page),
+                    }
                     self._copies.offer(row, outcome, copy)
                 else:
                     self._failures[origin][row["id"]] = outcome
@@ -94,9 +97,7 @@ def _replay_url(row: Row, archive: str) -> str:
     return f"{archive.rstrip('/')}/web/{stamp}id_/{row['url']}"
 
 
-def _date_of(page: Page, origin: str) -> str | None:
-    """The address that an archive has led to holds the time of its capture."""
-    if origin == LIVE:
-        return page.fetched_at
+def _date_in_address(page: Page) -> str | None:
+    """For an archive that states no date: the address that it has led to holds the time of its capture."""
     stamp = _CAPTURE_STAMP.search(page.url or "")
     return "{}-{}-{}T{}:{}:{}Z".format(*stamp.groups()) if stamp else None

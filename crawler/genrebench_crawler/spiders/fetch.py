@@ -3,9 +3,13 @@
 import asyncio
 from collections import defaultdict, deque
 from collections.abc import AsyncIterator
+from contextlib import suppress
+from datetime import UTC
+from email.utils import parsedate_to_datetime
 from functools import partial
 
 from genrebench.core.page import Page
+from genrebench.io.crawlstore.records import Capture
 from genrebench_crawler.net.hosts import VISITS_PER_HOST
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.urls import absolute_url, origin_of
@@ -21,6 +25,7 @@ class FetchSpider(PoliteSpider):
     name = "fetch"
     urls: list[str]
     typed = False
+    archived = False
 
     async def items(self) -> AsyncIterator[Page]:
         """In the order of the addresses."""
@@ -54,5 +59,14 @@ class FetchSpider(PoliteSpider):
             html=capture.html,
             content_type=capture.content_type,
             url=capture.url,
-            fetched_at=capture.fetched_at,
+            fetched_at=_memento_date(capture) if self.archived else capture.fetched_at,
         )
+
+
+def _memento_date(capture: Capture) -> str | None:
+    """When an archive captured the page, as RFC 7089 has it say."""
+    for header in capture.header("memento-datetime"):
+        with suppress(ValueError, OverflowError):
+            date = parsedate_to_datetime(header)
+            return f"{date.astimezone(UTC) if date.tzinfo else date:%Y-%m-%dT%H:%M:%SZ}"
+    return None

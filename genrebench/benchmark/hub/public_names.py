@@ -28,9 +28,8 @@ class PublicNames:
 
     def __init__(self, folder: Path, redactor: Redactor) -> None:
         self._redactor = redactor
-        rows = list(
-            read_config(folder, columns=["id", "url", "site", "source", "html_sha256", "text_sha256"])
-        )
+        columns = ["id", "url", "site", "source", "evidence", "html_sha256", "text_sha256"]
+        rows = list(read_config(folder, columns=columns))
         self.urls = self._public_urls({row["url"] for row in rows if row["url"]})
         self.withheld = [
             Withheld(row["url"], redactor.reason_to_withhold(row["url"]) or _AMBIGUOUS, row["id"])
@@ -44,7 +43,7 @@ class PublicNames:
         for row in rows:
             self.sites.setdefault(row["site"], f"site-{aliases[row['id']]}")
             if row["source"] not in self.sources:
-                self._add_source(row["source"])
+                self._add_source(row["source"], row["evidence"])
         self._addresses = {row[column] for row in rows for column in ("url", "source") if row[column]}
         self._hosts = set(map(host_of, self._addresses))
 
@@ -82,8 +81,11 @@ class PublicNames:
         is_in_address = bool(url) and row["site"] in (site_of_url(url), host_of(url))
         return is_in_address or self._redactor.is_public_key(row["site"])
 
-    def _add_source(self, source: str) -> None:
-        self.sources[source] = self._redactor.text(source) or f"source-{len(self.sources)}"
+    def _add_source(self, source: str, evidence: str | None) -> None:
+        # By its form alone, a name such as "personalsit.es" could be a file's.
+        is_host = source in self._redactor.public_hosts_in(evidence or "")
+        public = source if is_host else self._redactor.text(source)
+        self.sources[source] = public or f"source-{len(self.sources)}"
         if "://" in source and (reason := self._redactor.reason_to_withhold(source)):
             self.withheld.append(Withheld(source, reason, None))
 

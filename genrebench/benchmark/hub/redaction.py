@@ -44,6 +44,11 @@ class Redactor:
         )
         return None if is_private else _URL.sub(lambda url: str(self.address(url[0])), text)
 
+    def public_hosts_in(self, text: str) -> set[str]:
+        """Those of the addresses that may be published, with and without "www."."""
+        hosts = {host_of(url) for url in _URL.findall(text) if self.address(url)}
+        return hosts | {host.removeprefix("www.") for host in hosts}
+
     def is_public_key(self, name: str) -> bool:
         """Whether an id or site is a plain key, a host or a public address, and so no file's name."""
         if _URL.fullmatch(name):

@@ -14,11 +14,12 @@ from genrebench.io.outputs.leftovers import (
     old_folder,
     settle_replacement,
 )
-from genrebench.io.outputs.locks import lock_beside, locked
+from genrebench.io.outputs.locks import is_held, lock_beside, locked
 
 _KIND_FILE = ".genrebench"
 _LOCK_FILE = ".lock"
 _DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+_MADE_BY_RUN = {"benchmark", "evaluation.json", "palette.model", "predictions.parquet"}
 
 
 def check_file(output: StrPath, kind: FileKind) -> None:
@@ -27,6 +28,7 @@ def check_file(output: StrPath, kind: FileKind) -> None:
     if path.is_dir():
         raise InputError(f"{output} is a folder; give a file name.")
     kind.check_name(output)
+    _refuse_part_of_run(output)
     check_place(output)
     if path.exists() and not (path.is_file() and (not path.stat().st_size or kind.recognises(path))):
         raise InputError(f"{output} {kind.refusal}")
@@ -35,6 +37,7 @@ def check_file(output: StrPath, kind: FileKind) -> None:
 def check_folder(output: StrPath, kind: str) -> None:
     """Refuse a folder unless it is new, empty, or an earlier output of this kind."""
     path = Path(output)
+    _refuse_part_of_run(output)
     if not path.exists():
         check_place(output)
         return
@@ -106,6 +109,13 @@ def replacing_folder(output: StrPath, kind: str) -> Iterator[Path]:
             draft.rename(path)
         finally:
             settle_replacement(path)
+
+
+def _refuse_part_of_run(output: StrPath) -> None:
+    """The next `run` would take it for its own result, or replace it."""
+    path = Path(output).resolve()
+    if path.name in _MADE_BY_RUN and _kind_of(path.parent) == "run" and not is_held(path.parent / _LOCK_FILE):
+        raise InputError(f"{output} belongs to a run, and only `run` writes it; choose another output.")
 
 
 def _kind_of(folder: Path) -> str:

@@ -19,6 +19,13 @@ def lock_beside(output: Path) -> Path:
     return output.with_name(f".{output.name}{LOCK_SUFFIX}")
 
 
+def is_held(lock_file: Path) -> bool:
+    """Whether this thread has the lock."""
+    from filelock import FileLock
+
+    return FileLock(lock_file.resolve(), is_singleton=True).is_locked
+
+
 @contextmanager
 def locked(lock_file: Path, output: object, wait: bool = True) -> Iterator[bool]:
     """Yield whether the lock was newly taken, rather than held by this thread already."""

@@ -15,6 +15,7 @@ SPLIT_SPELLINGS = {
     **dict.fromkeys(("test", "testing", "holdout", "heldout", "held-out", "held_out"), "test"),
 }
 
+_WHOLE_CORPUS = "all"  # in the place of a split, where a corpus has none
 _NO_VALUE = {"n/a", "#n/a", "na", "<na>", "n.a.", "nan", "null", "none", "-", "–"}
 
 
@@ -47,7 +48,9 @@ def _one_name(value: Any) -> str | None:
 def as_split(value: Any) -> str | None:
     """A split under its standard name. An unknown name stays, for whoever uses splits to refuse."""
     name = _one_name(value)
-    return name and SPLIT_SPELLINGS.get(re.sub(r"[-_ ]?(set|data)$", "", name.lower()), name)
+    if name is None or name.lower() == _WHOLE_CORPUS:
+        return None
+    return SPLIT_SPELLINGS.get(re.sub(r"[-_ ]?(set|data)$", "", name.lower()), name)
 
 
 def text_in(row: Row, column: str) -> str | None:
