@@ -170,9 +170,9 @@ LOGIN_TITLE = _any_line(r"""
 _WAITING = "(?:loading|please wait|redirecting|wird geladen|chargement|cargando|skip to (?:main )?content)"
 _REDIRECTED = "(?:if (?:you are )?not|you are being) redirected"
 STAND_IN = _any_line(rf"""
-    \b(?:enable|activ|aktivier|requir|need|without|disabled|turn on|habilit|abilit).*javascript
-    javascript.*(?:enabl|activ|aktivier|requir|disabled|not available|habilit|abilit)
-    ^\W*{_WAITING}\W*$
+    \b(?:enable|activ|aktivier|requir|need|without|disabled|turn on|habilit|abilit).{{0,200}}javascript
+    javascript.{{0,200}}(?:enabl|activ|aktivier|requir|disabled|not available|habilit|abilit)
+    ^[^\w\n]*{_WAITING}[^\w\n]*$
     ^{_REDIRECTED}
 """)
 

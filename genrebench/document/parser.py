@@ -17,7 +17,7 @@ _COMMENT_OR_SWALLOWING_TAG = re.compile(
     % b"|".join(_SWALLOWING_TAGS),
     re.DOTALL | re.IGNORECASE,
 )
-_SLASH, _TAG_END, _EQUALS, _QUOTE, _APOSTROPHE = b"/>=\"'"
+_SLASH, _TAG_END, _QUOTE, _APOSTROPHE = b"/>\"'"
 _TAGS_ALWAYS_CHECKED = 5 * MAX_UNCLOSED_TAGS  # stray end tags can fool the survey's rough count
 _LETTERS = 32  # the five low bits of a byte tell letters apart, whatever their case
 
@@ -66,19 +66,18 @@ def _survey(markup: Any, tags: Any, unclosed: Any) -> bool:
         prefix = _prefix_at(markup, at + 1 + is_end_tag)
         unclosed[prefix] += -1 if is_end_tag else 1
         if _MAY_SWALLOW[prefix] and not is_end_tag and at >= searched:
-            searched = _end_of_tag(markup, at)
-            has_self_closed |= markup[searched - 1] == _SLASH
+            searched, is_in_quotes = _next_tag_end(markup, at)
+            has_self_closed |= is_in_quotes or markup[searched - 1] == _SLASH
     return has_self_closed
 
 
-def _end_of_tag(markup: Any, at: int) -> int:
+def _next_tag_end(markup: Any, at: int) -> tuple[int, bool]:
+    """The next ">", and whether it may be part of a value, which only a closer look can tell."""
+    quotes = apostrophes = 0
     while at < len(markup) and markup[at] != _TAG_END:
-        if markup[at - 1] == _EQUALS and markup[at] in (_QUOTE, _APOSTROPHE):
-            quote, at = markup[at], at + 1
-            while at < len(markup) - 1 and markup[at] != quote:
-                at += 1
+        quotes, apostrophes = quotes + (markup[at] == _QUOTE), apostrophes + (markup[at] == _APOSTROPHE)
         at += 1
-    return min(at, len(markup))
+    return at, quotes % 2 + apostrophes % 2 > 0
 
 
 def _with_end_tags(markup: bytes) -> bytes:

@@ -34,15 +34,7 @@ _MOST_LINKS_OF_A_NOTICE = 40
 _LONGEST_LOGIN_FORM = 500
 _LATEST_NOTICE = 300
 _OPENING_CHARS = _LATEST_NOTICE + 150  # and the longest wording
-_TEXTS_WORTH_SCREENING = 50
-
-
-def defects_of(documents: Documents) -> dict[int, str]:
-    """By place, the defects of a batch. Nearly all plain texts are cleared at once."""
-    suspects = np.arange(len(documents))
-    if np.count_nonzero(~documents.has_markup) >= _TEXTS_WORTH_SCREENING:
-        suspects = np.union1d(np.flatnonzero(documents.has_markup), _suspect_texts(documents))
-    return {place: defect for place in suspects.tolist() if (defect := defect_of(documents[place]))}
+_LONGEST_HEADLINE = 300
 
 
 def defect_of(document: Document) -> str | None:
@@ -51,6 +43,16 @@ def defect_of(document: Document) -> str | None:
     The reasons are empty, script_shell, not_found, error_page, parked_domain, bot_challenge,
     consent_wall and login_wall.
     """
+    return _inspect(document) if document.has_markup else defects_of(Documents.of([document])).get(0)
+
+
+def defects_of(documents: Documents) -> dict[int, str]:
+    """By place, the defects of a batch. Nearly all plain texts are cleared at once, by their openings."""
+    suspects = {*np.flatnonzero(documents.has_markup).tolist(), *_suspect_texts(documents).tolist()}
+    return {place: defect for place in suspects if (defect := _inspect(documents[place]))}
+
+
+def _inspect(document: Document) -> str | None:
     text = document.outline.text
     if len(text) > _LONG_PAGE_BYTES:
         title = text[:_TITLE_BYTES].tobytes().partition(b"\n")[0]
@@ -66,6 +68,8 @@ def _suspect_texts(documents: Documents) -> NDArray[np.intp]:
     """The short plain texts that are empty, mention JavaScript, or may open with a notice."""
     texts = documents.outlines.texts()
     short = np.flatnonzero(~documents.has_markup & (texts.sizes() <= _LONG_PAGE_BYTES))
+    if not len(short):
+        return short
     decoded = [texts.at(place) for place in short.tolist()]
     lengths = np.array(list(map(len, decoded)), np.intp)
     by_length = np.argsort(lengths)
@@ -127,7 +131,7 @@ class _Inspection:
     @cached_property
     def _headlines(self) -> list[str]:
         heading = self.document.main_heading or self.own_text.partition("\n")[0]
-        return self.title_parts + _parts(heading)
+        return [part for part in self.title_parts + _parts(heading) if len(part) <= _LONGEST_HEADLINE]
 
     def _is_a_remark(self, sentence: re.Match[str]) -> bool:
         """A notice comes first. Further down, among many links or in a contact form, it is a detail."""

@@ -147,5 +147,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
         training_digest=stored["training_digest"],
         scores=stored["scores"],
     )
+    if len(model.palette.genres) != len(scorer.genres):
+        raise ValueError("its palette does not fit its weights")
     model.digest = stored["digest"]
     return model

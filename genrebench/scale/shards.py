@@ -36,18 +36,17 @@ class Shard:
 
     def __iter__(self) -> Iterator["PageBatch | ShardEnd"]:
         end = ShardEnd(self)
-        located = {
-            s.location if is_remote(s.location) else str(Path(self.directory, s.location)): s
-            for s in self.sources
-        }
-        sources = [replace(source, location=location) for location, source in located.items()]
+        sources = [replace(source, location=self._locate(source.location)) for source in self.sources]
         for batch in batches_of(sources, end.skipped, end.damage):
-            for at, place in batch.archive_places.items():  # rows name the file as the user did
-                batch.archive_places[at] = place._replace(
-                    file=located.get(place.file or "", self.sources[0]).location
-                )
+            if sources[0] != self.sources[0]:  # rows name an archive as the user did
+                for at, place in batch.archive_places.items():
+                    batch.archive_places[at] = place._replace(file=self.sources[0].location)
             yield batch
         yield end
+
+    def _locate(self, location: str) -> str:
+        is_found_here = is_remote(location) or Path(self.directory) == Path.cwd()
+        return location if is_found_here else str(Path(self.directory, location))
 
 
 @dataclass(eq=False)

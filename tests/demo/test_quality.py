@@ -5,7 +5,7 @@ from genrebench.core.page import Page
 from genrebench.core.page_batch import PageBatch
 from genrebench.document.batch import parse_batch
 from genrebench.document.document import as_document
-from genrebench.document.quality import defect_of, defects_of
+from genrebench.document.quality import _inspect, defect_of, defects_of
 
 MENU = "<nav>" + "".join(f"<a href='/{n}'>Department number {n}</a>" for n in range(300)) + "</nav>"
 PROSE = "<p>The kiln takes nine hours to reach its heat, and a whole day to cool again.</p>" * 20
@@ -124,7 +124,7 @@ def test_a_batch_of_texts_is_screened_without_a_miss():
         for text in (each.text, f"{each.title}\n{each.text}", f"Kiln | {each.title}")
     ]
     batch = parse_batch(PageBatch.of([Page("", text=text) for text in texts]))[0]
-    one_by_one = {place: defect for place, document in enumerate(batch) if (defect := defect_of(document))}
+    one_by_one = {place: defect for place, document in enumerate(batch) if (defect := _inspect(document))}
     assert len(one_by_one) > 50 and defects_of(batch) == one_by_one
 
 

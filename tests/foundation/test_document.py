@@ -90,6 +90,8 @@ def test_languages():
     "head",
     [
         "<title/>",
+        '<iframe title = "a>b"/>',
+        "<!-- <script a=\"x --><iframe src='a'/>",
         '<title>Kiln</title><script src="a.js?x>1"/>',
         "<TITLE /><style type=text/css /><iframe src='a'/>",
     ],

@@ -1,4 +1,4 @@
-"""Models of format 1 must go on predicting as they did when it was released."""
+"""Stored models must go on predicting as they did when their format was released."""
 
 import json
 from collections import defaultdict
@@ -61,3 +61,13 @@ def test_pages_in_nine_languages(recorded, model):
 def test_the_records_notice_a_change_to_the_encoder(real_pages, monkeypatch, edit):
     monkeypatch.setattr(encoder, "BYTE_CUES", replace(encoder.BYTE_CUES, **edit))
     assert share_unchanged(real_pages, "modern") < 0.97
+
+
+def test_a_model_of_format_2_predicts_as_when_it_was_stored():
+    """It was trained on these very pages, so that it has a weight on every cue that they show."""
+    folder = STORED.parent / "v2"
+    expected = list(map(json.loads, (folder / "model-predictions.jsonl").read_text("utf-8").splitlines()))
+    rows = genrebench.predict(folder / "model-predictions.jsonl", models=folder / "tiny.model")
+    for row, stored in zip(rows, expected, strict=True):
+        assert (row["model"], row["best"]) == (stored["model"], stored["best"])
+        assert row["probabilities"] == pytest.approx(stored["probabilities"], abs=1e-5)

@@ -64,3 +64,10 @@ def test_a_large_training_co_trains_and_abstains_as_a_small_one(monkeypatch, gen
     fresh = invented_pages(genres, 10, first=100)
     assert [row["label"] for row in genrebench.predict(fresh, models=model)] == [page.label for page in fresh]
     assert not any(row["label"] for row in genrebench.predict(invented_pages(["recipe"]), models=model))
+
+
+def test_in_a_large_training_every_genre_is_tested_however_few_its_sites_or_pages():
+    classes = np.append(np.arange(200_000) % 24, np.full(30, 24))
+    hold_out = HoldOut(classes * 3 + np.arange(len(classes)) // 24 % 3, classes)
+    tested = np.bincount(classes[hold_out.is_tested & (hold_out.folds < iterative.FOLDS)], minlength=25)
+    assert tested[:24].min() > 700 and tested[24] == 30 and tested.sum() < 21_000

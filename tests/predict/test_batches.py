@@ -7,13 +7,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from genrebench import InputError, predict, read
+from genrebench import GenrebenchError, InputError, predict, read
 from genrebench.api.inputs import open_inputs
 from genrebench.core import limits
 from genrebench.io.tables import write_rows
 from genrebench.scale import jobs, shards
 from genrebench.scale.jobs import Job
 from genrebench.scale.workers import Note, PageList, ReadByWorker, Task, map_batches
+from genrebench.scale.workers.process import CAN_FORK, Worker
 from tests.predict.pages import PAGES, Misbehaving
 
 TEXT = "The council said on Monday that it had known of the ice for {} days.\r\n\r\n  Größe: 42 "
@@ -101,3 +102,33 @@ def test_a_worker_far_ahead_of_the_first_loses_nothing(tmp_path):
     work = [ReadByWorker(batches[:1]), ReadByWorker([*batches[1:], Note()])]
     *results, note = map_batches(Task(ids, 30, samples=()), work, lambda page, error: [error], jobs=2)
     assert results == [[page.id] for page in PAGES] and isinstance(note, Note)
+
+
+def test_a_file_that_is_named_twice_gets_two_rows(model, inputs):
+    twice = [inputs / "c20.html", inputs / "c21.html", inputs / "c20.html"]
+    assert [row["id"] for row in predict(twice, models=model)] == ["c20.html", "c21.html", "c20.html"]
+
+
+@pytest.mark.parametrize("name", ["odd.parquet", "odd.jsonl"])
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"ID": "a", "id": "b", "Text": "One", "text": "Two"},
+        {"text": 0},
+        {"text": "One", "url": "", "metadata": {"url": "https://example.org/a"}},
+    ],
+)
+def test_odd_cells_mean_the_same_in_columns_as_in_rows(model, tmp_path, name, row):
+    write_rows(tmp_path / name, [row])
+    assert (
+        predict(tmp_path / name, models=model).rows == predict(list(read(tmp_path / name)), models=model).rows
+    )
+
+
+def test_a_stopped_worker_is_not_taken_for_a_crashed_one():
+    worker = Worker(Task(len, 30, samples=()), CAN_FORK)
+    results = worker.read(ReadByWorker([PageList(PAGES[:1])] * 2))
+    assert next(results) == 1
+    worker.close()
+    with pytest.raises(GenrebenchError, match="stopped"):
+        next(results)

@@ -42,7 +42,7 @@ def table_batches(source: Source, skipped: Counter[str]) -> Iterator[PageBatch]:
 def batches_from_rows(rows: Iterable[Row], name: str, rows_before: int) -> Iterator[PageBatch]:
     """A row without an id gets `name` and its number."""
     for group in in_groups(rows, size_of=_content_size):
-        texts = [row.get("text") or "" for row in group]
+        texts = ["" if (text := row.get("text")) is None else text for row in group]
         batch = None
         if set(map(type, texts)) == {str} and not any(row.get("html") for row in group):
             ids, urls = [row.get("id") for row in group], [cell_of(row, "url") for row in group]
@@ -52,7 +52,8 @@ def batches_from_rows(rows: Iterable[Row], name: str, rows_before: int) -> Itera
 
 
 def batches_from_arrow(table: "pa.Table", name: str, rows_before: int) -> Iterator[PageBatch]:
-    table = table.rename_columns([column_name(column) for column in table.column_names])
+    places = {column_name(column): place for place, column in enumerate(table.column_names)}
+    table = table.select(list(places.values())).rename_columns(list(places))  # as in a row, the last wins
     if not _has_only_text(table):
         yield from _row_by_row(
             _with_html_as_bytes(table).to_pylist(maps_as_pydicts="lossy"), name, rows_before
@@ -62,7 +63,9 @@ def batches_from_arrow(table: "pa.Table", name: str, rows_before: int) -> Iterat
     ids, urls = _ids(_cells(table, "id"), name, rows_before), _cells(table, "url")
     if NESTED_COLUMN in table.column_names:
         nested = table[NESTED_COLUMN].to_pylist(maps_as_pydicts="lossy")
-        urls = [url or cell_of({NESTED_COLUMN: cell}, "url") for url, cell in zip(urls, nested, strict=True)]
+        urls = [
+            cell_of({"url": url, NESTED_COLUMN: cell}, "url") for url, cell in zip(urls, nested, strict=True)
+        ]
     first = 0
     while first < len(table):
         filled = int(np.searchsorted(texts.bounds, texts.bounds[first] + BATCH_BYTES))

@@ -82,7 +82,7 @@ def page_from_row(
 def cell_of(row: Row, column: str) -> Any:
     """The row's own cell, or else that of its nested metadata."""
     cell, nested = row.get(column), row.get(NESTED_COLUMN)
-    return nested.get(column) if cell is None and isinstance(nested, dict) else cell
+    return nested.get(column) if isinstance(nested, dict) and not as_text(cell) else cell
 
 
 def holds_html(text: str) -> bool:

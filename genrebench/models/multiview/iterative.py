@@ -36,7 +36,7 @@ class IterativeRidge(Ridge):
         # With one of two genres left out, calibration has no use for the scores.
         leaves_genres_out = len(np.unique(targets.classes[is_genre])) > 2
         genre_folds = np.where(is_genre & leaves_genres_out, _ranks(targets.classes) % FOLDS, FOLDS)
-        tested = site_folds < FOLDS
+        tested = hold_out.is_tested[targets.rows]
         without_site, without_genre = np.zeros((2, len(targets.rows), self.classes), np.float32)
         for fold in range(FOLDS):
             descent = _Descent(self.pages, targets, self.classes)
@@ -45,7 +45,7 @@ class IterativeRidge(Ridge):
                 descent.learn(~unseen_sites & ~unseen_genres, _STEPS_WITHOUT_GENRES)
                 without_genre[unseen_genres & tested] = descent.scores(targets.rows[unseen_genres & tested])
             descent.learn(~unseen_sites, _STEPS_WITHOUT_SITES)
-            without_site[unseen_sites] = descent.scores(targets.rows[unseen_sites])
+            without_site[unseen_sites & tested] = descent.scores(targets.rows[unseen_sites & tested])
         descent.learn(np.ones(len(targets.rows), bool), _STEPS)
         weights, intercepts = descent.model()
         return ViewModel(

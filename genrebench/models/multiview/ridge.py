@@ -18,7 +18,8 @@ PENALTY = 0.2
 INTERCEPT = 0.1  # the square of a constant feature
 
 FOLDS = 4
-_PAGES_PER_FOLD = 5000  # more would hardly sharpen the fusion, and leave the folds' models less to learn
+_MOST_TESTED = 20_000  # more would hardly sharpen the fusion
+_LEAST_TESTED_OF_A_CLASS = 100
 
 
 @dataclass(frozen=True)
@@ -45,13 +46,20 @@ class HoldOut:
 
     @cached_property
     def folds(self) -> Rows:
-        """Each page's fold by site. Only those below `FOLDS` are tested."""
-        labelled = len(self.classes)
+        """Each page's fold by site. An unlabelled page is in none."""
         folds = np.full(len(self.sites), FOLDS)
-        count = max(FOLDS, labelled // _PAGES_PER_FOLD)
-        for fold, (_, test) in enumerate(make_folds(self.classes, self.sites[:labelled], count)):
+        for fold, (_, test) in enumerate(make_folds(self.classes, self.sites[: len(self.classes)], FOLDS)):
             folds[test] = fold
         return folds
+
+    @cached_property
+    def is_tested(self) -> NDArray[np.bool_]:
+        """Whether each page's held-out scores are wanted: all labelled ones, or a sample of every class."""
+        sizes = np.bincount(self.classes)[self.classes]
+        shares = np.maximum(_MOST_TESTED / len(self.classes), _LEAST_TESTED_OF_A_CLASS / sizes)
+        is_tested = np.zeros(len(self.sites), np.bool_)
+        is_tested[: len(shares)] = np.random.default_rng(0).random(len(shares)) < shares
+        return is_tested
 
 
 class ViewModel(NamedTuple):

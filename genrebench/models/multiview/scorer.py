@@ -86,6 +86,8 @@ class MultiViewScorer(Scorer):
         # Compiled code checks no index, so a crafted file must not get that far.
         if {name: array.shape for name, array in arrays.items()} != shapes:
             raise ValueError("its arrays have the wrong shapes")
+        if arrays["weights"].dtype != np.int8:
+            raise ValueError("its weights are of the wrong type")
         return cls(
             genres=tuple(settings["genres"]),
             views=views,

@@ -94,10 +94,13 @@ class Worker:
                 self._batches.close()
             self._results.close()
 
+    def _check_open(self) -> None:
+        if self._closed:
+            raise GenrebenchError("The work was stopped.")
+
     def _start(self) -> None:
         with _starting:
-            if self._closed:
-                raise GenrebenchError("The work was stopped.")
+            self._check_open()
             self._process = _Forked(self._task, self._inherited) if self._fork else _spawn()
         assert self._process.stdin and self._process.stdout
         self._batches, self._results = self._process.stdin, self._process.stdout
@@ -117,6 +120,7 @@ class Worker:
             return pickle.load(self._results)
         except (EOFError, OSError, pickle.UnpicklingError):
             self.release()
+            self._check_open()
             return UnreadablePage("timeout" if time.monotonic() - started >= self._task.seconds else "crash")
 
     def _hand_over_task(self) -> None:
