@@ -1,5 +1,6 @@
 """What no command may do when it is given no option."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import genrebench
 from genrebench.api.run_folder import open_run
 from genrebench.api.run_steps import BENCHMARK, MODEL
+from genrebench.io.readers.benchmark_folder import benchmark_info, write_info
 from genrebench.io.readers.verdicts import Verdict, write_verdicts
 from genrebench.labelling.labels import RUN_PREDICTIONS
 from tests.benchmark.folders import rows
@@ -126,3 +128,39 @@ def test_an_archived_copy_has_the_date_that_the_archive_states(tmp_path):
         "zoned": "2019-02-03T04:05:06Z",
         "bad": "2020-05-06T07:08:09Z",
     }
+
+
+@pytest.mark.parametrize("name", ["texts/blog/tagged.txt", "data/notes.txt", "data/mine/train-00000.parquet"])
+def test_a_rebuild_loses_no_file_in_a_subfolder(tmp_path, name):
+    genrebench.build(PAGES, tmp_path, export_text=True, **QUICK)
+    (tmp_path / "texts/Thumbs.db").touch()
+    mine = tmp_path / name
+    mine.parent.mkdir(exist_ok=True)
+    mine.write_text("mine")
+    with pytest.raises(genrebench.InputError, match=f"{mine.name} .* would be lost"):
+        genrebench.build(PAGES, tmp_path, **QUICK)
+    mine.rename(tmp_path / "moved")
+    assert genrebench.build(PAGES[1:], tmp_path, **QUICK).info.size == len(PAGES) - 1
+
+
+def test_a_build_does_not_replace_restored_pages(tmp_path):
+    genrebench.build(PAGES, tmp_path, **QUICK)
+    write_info(tmp_path, replace(benchmark_info(tmp_path), restored={"same": len(PAGES)}))
+    with pytest.raises(genrebench.InputError, match="restored pages"):
+        genrebench.build(PAGES[1:], tmp_path, **QUICK)
+    assert len(rows(tmp_path)) == len(PAGES)
+
+
+def test_a_config_that_the_owner_added_is_not_published(tmp_path):
+    built, out = genrebench.build(PAGES, tmp_path / "built", **QUICK).folder, tmp_path / "out"
+    shutil.copytree(built / "data/default", built / "data/cleaned")
+    genrebench.publish(built, "lab/genres", dry_run=True, output=out)
+    assert {config.name for config in (out / "data").iterdir()} == {"default", "counts"}
+
+
+def test_a_short_commerce_server_session_is_withheld(tmp_path):
+    secret = page("cart", url="https://shop.example/?mscssid=77")
+    genrebench.build([*PAGES, secret], tmp_path, **QUICK)
+    assert [each.url for each in genrebench.publish(tmp_path, "lab/genres", dry_run=True).withheld] == [
+        secret.url
+    ]

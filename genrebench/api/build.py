@@ -61,6 +61,7 @@ def build(
     folder = Path(output)
     refuse_as_output(folder, inputs)
     with replacing_benchmark(folder, export_text) as draft:
+        _refuse_restored(folder)
         earlier = [
             Path(item) for item in (folder, *as_list(inputs)) if is_location(item) and is_benchmark(item)
         ]
@@ -102,6 +103,16 @@ def build(
         write_card(draft, owners)
     audits.save_in(folder, assembly.verdicts)
     return Benchmark(folder, info, checked, assembly.thin_genres + assembly.other_warnings)
+
+
+def _refuse_restored(folder: Path) -> None:
+    """Its pages may never be fetched again."""
+    try:
+        is_restored = bool(benchmark_info(folder).restored)
+    except InputError:  # no benchmark yet, or a damaged one
+        return
+    if is_restored:
+        raise InputError(f"{folder} holds a benchmark's restored pages; build to another folder.")
 
 
 def _warn(thin_genres: list[str], others: list[str]) -> None:

@@ -14,14 +14,13 @@ from genrebench.benchmark.page_copies import PageCopies, copies_for
 from genrebench.benchmark.refetched import GONE, NOT_YET, STATUSES, Outcome
 from genrebench.benchmark.refetching import Refetching
 from genrebench.benchmark.replacing import claim_benchmark, replacing_benchmark
-from genrebench.benchmark.storage import CONTENT_COLUMNS, PAGE_COLUMNS, columns_of, write_config
+from genrebench.benchmark.storage import CONTENT_COLUMNS, PAGE_COLUMNS, columns_of, configs_of, write_config
 from genrebench.core.errors import GenrebenchError, InputError, suggest
 from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.readers.benchmark_folder import (
     PAGES_CONFIG,
     BenchmarkInfo,
     benchmark_info,
-    configs_of,
     original_date,
     read_config,
     write_info,

@@ -11,6 +11,7 @@ from genrebench.core.page import Page
 from genrebench.core.progress import track
 from genrebench.document.document import parse
 from genrebench.io.readers.benchmark_folder import benchmark_info, read_benchmark
+from genrebench.io.readers.rows import read_rows
 from genrebench.io.tables import Row, write_rows
 from genrebench.scale.workers import map_pages
 
@@ -23,6 +24,14 @@ _PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-
 
 def export_texts(folder: Path, jobs: int | None) -> None:
     write_rows(folder / TEXTS_FOLDER / METADATA_FILE, _write_texts(folder, jobs))
+
+
+def exported_files(folder: Path) -> set[Path]:
+    """Empty if the benchmark has no export."""
+    table = folder / TEXTS_FOLDER / METADATA_FILE
+    if not table.is_file():
+        return set()
+    return {table, *(_path_of(folder, str(row["file"])) for row in read_rows(table, needs=["file"]))}
 
 
 def file_name(name: str) -> str:
@@ -40,11 +49,15 @@ def _write_texts(folder: Path, jobs: int | None) -> Iterator[Row]:
             raise result
         title, language, text = result
         name = f"{file_name(str(page.label))}/{file_name(page.id)}.txt"
-        path = folder / TEXTS_FOLDER / os.fsdecode(name.encode())  # in UTF-8, whatever the locale
+        path = _path_of(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"{text}\n", "utf-8", newline="\n")
         facts = {column: getattr(page, column) for column in _METADATA}
         yield {"file": name, **facts, "language": language, "title": title, "words": len(text.split())}
+
+
+def _path_of(folder: Path, name: str) -> Path:
+    return folder / TEXTS_FOLDER / os.fsdecode(name.encode())  # in UTF-8, whatever the locale
 
 
 def _readable(page: Page) -> tuple[str, str, str]:

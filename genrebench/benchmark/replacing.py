@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from genrebench.benchmark.export import METADATA_FILE, TEXTS_FOLDER
+from genrebench.benchmark.export import METADATA_FILE, TEXTS_FOLDER, exported_files
+from genrebench.benchmark.storage import configs_of
 from genrebench.core.errors import InputError
 from genrebench.io.outputs import check_file, claim_for_replacing, replacing_folder
+from genrebench.io.outputs.claims import DESKTOP_LITTER
 from genrebench.io.outputs.kinds import REPORT_FILE, report_kind
+from genrebench.io.readers.benchmark_folder import DATA_FOLDER, SPLITS, shards_of
 
 KIND = "benchmark"
 DROPPED_FILE = "dropped.csv"
@@ -19,6 +22,7 @@ def claim_benchmark(folder: Path) -> Iterator[None]:
     with claim_for_replacing(folder, KIND):
         if (folder / REPORT_FILE).is_file():
             check_file(folder / REPORT_FILE, report_kind(KIND))
+        _refuse_added_files(folder)
         yield
 
 
@@ -38,3 +42,16 @@ def replacing_benchmark(folder: Path, with_texts: bool = False) -> Iterator[Path
                 (draft / name).mkdir()
         for name in placeholders:
             (folder / name).rmdir()
+
+
+def _refuse_added_files(folder: Path) -> None:
+    """These subfolders are replaced whole."""
+    texts = exported_files(folder)
+    shards = (shards_of(folder, config, split) for config in configs_of(folder) for split in SPLITS)
+    ours = texts.union(*shards)
+    for name in (DATA_FOLDER, TEXTS_FOLDER) if texts else (DATA_FOLDER,):
+        for path in (folder / name).rglob("[!.]*"):
+            if path not in ours and path.name not in DESKTOP_LITTER and path.is_file():
+                raise InputError(
+                    f"{path} is no file of genrebench's, and would be lost; move it out of {folder / name}."
+                )

@@ -9,8 +9,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from genrebench.io.readers.benchmark_folder import DATA_FOLDER, SPLITS, damaged, shards_of
+from genrebench.io.readers.benchmark_folder import DATA_FOLDER, PAGES_CONFIG, SPLITS, damaged, shards_of
 from genrebench.io.tables import Row, write_rows
+from genrebench.views.table import VIEWS
 
 LABEL = "class_label"
 
@@ -50,6 +51,12 @@ def write_config(
         for number, first in enumerate(coded):
             shard = folder / DATA_FOLDER / name / f"{split}-{number:05}.parquet"
             write_rows(shard, chain([first], islice(coded, _ROWS_PER_SHARD - 1)), schema)
+
+
+def configs_of(folder: Path) -> list[str]:
+    """The config of the pages, then those of features. One that the owner has added may hold anything."""
+    names = {shard.parent.name for shard in (folder / DATA_FOLDER).glob("*/*.parquet")}
+    return [PAGES_CONFIG, *sorted(names & VIEWS.keys())]
 
 
 def columns_of(folder: Path, config: str) -> Columns:

@@ -15,7 +15,7 @@ from genrebench.benchmark.hub.hosts import is_public_host
 from genrebench.benchmark.hub.readme import OwnersPart, compose, owners_part
 from genrebench.benchmark.hub.redaction import Redactor
 from genrebench.benchmark.splits import SHARES
-from genrebench.benchmark.storage import LABEL, columns_of
+from genrebench.benchmark.storage import LABEL, columns_of, configs_of
 from genrebench.document.language import UNKNOWN
 from genrebench.io.readers.benchmark_folder import (
     DATA_FOLDER,
@@ -23,7 +23,6 @@ from genrebench.io.readers.benchmark_folder import (
     SPLITS,
     BenchmarkInfo,
     benchmark_info,
-    configs_of,
     shards_of,
 )
 

@@ -10,7 +10,7 @@ _WORD = re.compile(r"[A-Z]?[^\W\dA-Z_]+|[A-Z]+(?![a-z])")
 # Only for values that are too short or too plain to give themselves away, such as `pin=1234`.
 _SECRET_NAME = re.compile(
     r"""passw|passcode|passphrase|pwd|psw|kennwort|contrase|secret(?!ar)|token|nonce|credential|signature|[cx]srf
-    |(?<![a-z]{2})sess|session|auth(?!or(?!i[sz]))|hmac|ticket$|invit|voucher|coupon|^code$
+    |(?<![a-z]{2})sess|session|auth(?!or(?!i[sz]))|hmac|mscssid|ticket$|invit|voucher|coupon|^code$
     |(?:access|activation|confirm\w*|login|reset|security|share|unlock|verif\w*)[ ]?(?:code|id)
     |(?<!mon)(?<!tur)(?<!hoc)key$|^(?:access|share|hash)$|^phone|last[ ]?name|surname
     |\b(?:key|pass|pw|pin|otp|totp|sig|jwt|mdp|senha|clave|ssn|dob|iban|tel)\b""",

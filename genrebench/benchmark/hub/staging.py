@@ -8,14 +8,20 @@ from genrebench.benchmark.health.result import Health, stored_health
 from genrebench.benchmark.hub.public_names import PublicNames, Withheld
 from genrebench.benchmark.hub.redaction import Redactor
 from genrebench.benchmark.provenance import rule_of
-from genrebench.benchmark.storage import CONTENT_COLUMNS, PAGE_COLUMNS, Columns, columns_of, write_config
+from genrebench.benchmark.storage import (
+    CONTENT_COLUMNS,
+    PAGE_COLUMNS,
+    Columns,
+    columns_of,
+    configs_of,
+    write_config,
+)
 from genrebench.core.progress import track
 from genrebench.core.sites import platform_of
 from genrebench.io.readers.benchmark_folder import (
     PAGES_CONFIG,
     BenchmarkInfo,
     benchmark_info,
-    configs_of,
     original_date,
     read_config,
     write_info,

@@ -18,7 +18,7 @@ from genrebench.io.outputs.locks import is_held, lock_beside, locked
 
 _KIND_FILE = ".genrebench"
 _LOCK_FILE = ".lock"
-_DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
+DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 _MADE_BY_RUN = {"benchmark", "evaluation.json", "palette.model", "predictions.parquet"}
 
 
@@ -44,7 +44,7 @@ def check_folder(output: StrPath, kind: str) -> None:
     if not path.is_dir():
         raise InputError(f"{output} is a file; give a folder for the {kind}.")
     marked = _kind_of(path)
-    contents = {entry.name for entry in path.iterdir()} - _DESKTOP_LITTER - {_KIND_FILE, _LOCK_FILE}
+    contents = {entry.name for entry in path.iterdir()} - DESKTOP_LITTER - {_KIND_FILE, _LOCK_FILE}
     if marked != kind and (marked or contents):
         raise InputError(f"{output} holds files that are no genrebench {kind}; choose a new or empty folder.")
 

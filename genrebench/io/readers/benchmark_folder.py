@@ -73,12 +73,6 @@ def write_info(folder: Path, info: BenchmarkInfo) -> None:
     (folder / INFO_FILE).write_text(json.dumps(stored, indent=1) + "\n", "utf-8", newline="\n")
 
 
-def configs_of(folder: StrPath) -> list[str]:
-    """The config of the pages, then those of features."""
-    names = {shard.parent.name for shard in (Path(folder) / DATA_FOLDER).glob("*/*.parquet")}
-    return [PAGES_CONFIG, *sorted(names - {PAGES_CONFIG})]
-
-
 def shards_of(folder: StrPath, config: str, split: str) -> list[Path]:
     return sorted((Path(folder) / DATA_FOLDER / config).glob(f"{split}-*.parquet"))
 
