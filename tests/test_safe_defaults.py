@@ -164,3 +164,22 @@ def test_a_short_commerce_server_session_is_withheld(tmp_path):
     assert [each.url for each in genrebench.publish(tmp_path, "lab/genres", dry_run=True).withheld] == [
         secret.url
     ]
+
+
+def test_a_copy_of_a_test_page_in_the_train_split_is_not_trained_on():
+    pages = with_splits("test", "train")
+    copies = [replace(each, id=f"copy-{each.id}", split="train") for each in pages if each.split == "test"]
+    assert genrebench.train(copies + pages, jobs=1).pages == {"blog": 5, "shop": 5}
+
+
+def test_a_remark_in_place_of_a_date_is_not_published(tmp_path):
+    pages = [
+        replace(PAGES[0], fetched_at="ann@lab.org"),
+        *(replace(p, fetched_at="2024-05-01") for p in PAGES[1:]),
+    ]
+    genrebench.build(pages, tmp_path / "bench", **QUICK)
+    genrebench.publish(tmp_path / "bench", "lab/genres", dry_run=True, output=tmp_path / "public")
+    assert {row["fetched_at"] for row in rows(tmp_path / "public").values()} == {None, "2024-05-01"}
+    assert not any(
+        "ann@lab" in (tmp_path / "public" / name).read_text() for name in ("README.md", "benchmark.json")
+    )

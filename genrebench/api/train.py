@@ -12,7 +12,7 @@ from genrebench.core.sampling import RandomOrder
 from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import MODEL
-from genrebench.models.corpus import labelled
+from genrebench.models.corpus import EncodedPage, fingerprint_of, labelled
 from genrebench.models.estimator import most_unlabelled
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.models.model import Model
@@ -52,11 +52,11 @@ def train(
     with claim_file(output, MODEL):
         palette, mask = palette_and_mask(inputs)
         views = classifier.needed_views()
+        test_split = _TestSplit()
         if not all_splits:
-            test_split = _TestSplit()
             given = test_split.set_aside(with_known_splits(given, "add --all-splits to train on every page"))
             pool, of_no_genre = test_split.keep_out_of(pool), test_split.keep_out_of(of_no_genre)
-        examples = encode_pages(labelled(given), views, mask, jobs)
+        examples = test_split.without_copies(encode_pages(labelled(given), views, mask, jobs))
         # Some of the sample will be error pages, or too unlike the genres to be used.
         pool_size = most_unlabelled(len(examples)) * 6 // 5
         pages = TrainingPages(
@@ -90,6 +90,7 @@ class _TestSplit:
 
     def __init__(self) -> None:
         self._pages: set[int] = set()
+        self._fingerprints: set[bytes] = set()
 
     def set_aside(self, pages: Iterable[Page]) -> Iterator[Page]:
         left_out = 0
@@ -97,10 +98,15 @@ class _TestSplit:
             if page.split == "test":
                 left_out += 1
                 self._pages.add(self._key(page))
+                self._fingerprints.add(fingerprint_of(page))
             else:
                 yield page
         if left_out:
             say(f"The test split ({left_out:,} pages) is left out, so that the model can be tested on it.")
+
+    def without_copies(self, pages: list[EncodedPage]) -> list[EncodedPage]:
+        """As `evaluate` does, where an input has one page in two splits."""
+        return [page for page in pages if page.fingerprint not in self._fingerprints]
 
     def keep_out_of(self, pages: Iterable[Page]) -> Iterator[Page]:
         """To be read after `set_aside` has been."""

@@ -1,5 +1,6 @@
 """Write the copy of a benchmark that may be published. It is made anew, so no stray file gets into it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -27,6 +28,8 @@ from genrebench.io.readers.benchmark_folder import (
     write_info,
 )
 from genrebench.io.tables import Row
+
+_ISO_DATE = re.compile(r"\d{4}-?\d\d-?\d\d[\dT :.+Z-]*")
 
 
 class PublicCopy:
@@ -76,7 +79,8 @@ class PublicCopy:
             "site": names.sites[row["site"]],
             "source": names.sources[row["source"]],
             "evidence": evidence or rule_of(row["evidence"]),
-            "fetched_at": row["fetched_at"] if self._with_content else original_date(row),
+            "fetched_at": _public_date(row["fetched_at"] if self._with_content else original_date(row)),
+            "original_fetched_at": _public_date(original_date(row)),
         }
 
     def _public_info(self, title: str) -> BenchmarkInfo:
@@ -95,6 +99,11 @@ class PublicCopy:
             withheld=[public for page, public in names.ids.items() if page in withheld],
             has_content=self._with_content,
         )
+
+
+def _public_date(cell: str | None) -> str | None:
+    """An input's `fetched_at` is carried along as it is, and so may hold any remark."""
+    return cell if cell and _ISO_DATE.fullmatch(cell) else None
 
 
 def _public_health(health: Health, names: PublicNames) -> Health:
