@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import genrebench
+from scripts import check_wheels
 from scripts.write_commands import PAGE, reference
 from tests.benchmark.pages import collection
 from tests.crawler.servers import LocalWeb, write_list, write_recipe
@@ -76,6 +77,12 @@ def test_links_and_options_exist(page):
     ]
     for option in re.findall(r"--[\w-]+", " ".join(commands)):
         assert f"`{option}`" in reference()
+
+
+def test_ci_resolves_wheels_for_what_the_readme_names():
+    readme, pythons = (ROOT / "README.md").read_text("utf-8"), check_wheels.pythons()
+    assert f"Python {pythons[0]} to {pythons[-1]}" in readme
+    assert all(name in readme for name in check_wheels.PLATFORMS)
 
 
 def test_ci_runs_the_readmes_test_command():
