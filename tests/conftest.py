@@ -1,25 +1,36 @@
 import os
 import sys
-from contextlib import closing
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 
-from tests.commands import ForkServer, run_afresh
+from tests.commands import collect_garbage_rarely, fork_server, run_python
 from tests.processes import adopt_orphans, living_children
 
-# Idle threads of the numerical libraries otherwise spin, which can triple the CPU time of a small fit.
-os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+# Fits as small as the tests' gain nothing from threads, which spin while they wait.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 # Container images often set this, and then each of some hundred processes compiles the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+fork_server.keep_environment()
+collect_garbage_rarely()
+
+# Tests that use these leave a gigabyte in this process, and each later fork of a worker pays for it.
+_LARGE_FIXTURES = {"corpora", "parse", "validation"}
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not _LARGE_FIXTURES.isdisjoint(item.fixturenames))
+    collect_garbage_rarely()
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_process_is_left_running():
     adopt_orphans()
     yield
+    fork_server.close()
     if isolation := sys.modules.get("genrebench_crawler.parsing.isolation"):
         isolation.close_shared_parser()  # spiders that ran in this process shared it
     left = living_children(patience=5)
@@ -54,20 +65,15 @@ def corpora():
 
 @pytest.fixture(scope="session")
 def cli():
-    """Run the real command in its own process, and check its exit status.
-
-    With any option of `subprocess.run` but `cwd`, such as `env`, the interpreter is a new one too.
-    """
+    """Run the real command in its own process, and check its exit status."""
 
     def run(*arguments, status=0, **options):
-        start = server.run if server.can_run(options) else run_afresh
-        done = start(list(map(str, arguments)), **options)
+        done = run_python("-m", "genrebench", *arguments, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stderr
         return done
 
-    with closing(ForkServer()) as server:
-        yield run
+    return run
 
 
 @pytest.fixture(scope="session")

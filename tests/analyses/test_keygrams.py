@@ -1,7 +1,5 @@
 import csv
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -20,6 +18,7 @@ from genrebench.core.page import Page
 from genrebench.document.document import parse
 from genrebench.io.tables import write_rows
 from tests.analyses.made_up_texts import CUES, cued_pages
+from tests.commands import run_python
 
 
 @pytest.fixture(scope="module")
@@ -182,8 +181,7 @@ def test_lengths_outside_one_to_six_are_refused(tmp_path, ngrams):
 
 def test_without_the_extra_the_command_says_how_to_install_it(tmp_path):
     script = "import sys; sys.modules['jax'] = None; from genrebench.cli import main; main()"
-    command = [sys.executable, "-c", script, "analyze", "keygrams", "texts.csv", "-o", tmp_path]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8")
+    done = run_python("-c", script, "analyze", "keygrams", "texts.csv", "-o", tmp_path)
     assert done.returncode == 1
     assert 'pip install ".[keygrams]"' in done.stderr
 

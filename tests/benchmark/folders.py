@@ -3,10 +3,9 @@
 import csv
 import json
 import os
-import subprocess
-import sys
 
 from genrebench.io.readers.benchmark_folder import read_config
+from tests.commands import run_python
 
 _WITHOUT_GENREBENCH = "import sys; sys.modules['genrebench'] = sys.modules['genrebench_crawler'] = None\n"
 
@@ -45,8 +44,7 @@ def offline(home):
 
 
 def run_without_genrebench(code, *arguments, **options):
-    command = [sys.executable, "-c", _WITHOUT_GENREBENCH + code, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=600, **options)
+    done = run_python("-c", _WITHOUT_GENREBENCH + code, *arguments, **options)
     assert done.returncode == 0, done.stderr
     return done.stdout
 

@@ -1,8 +1,6 @@
 import csv
 import json
 import random
-import subprocess
-import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +16,7 @@ from genrebench.io.readers.benchmark_folder import SPLITS, benchmark_info, read_
 from genrebench.io.tables import write_rows
 from tests.benchmark.folders import assert_baseline_reruns, contents, load_everything, offline, rows
 from tests.benchmark.pages import collection, copy_of, page, words
+from tests.commands import run_python
 from tests.crawler.servers import LocalWeb, write_list, write_recipe
 
 
@@ -117,7 +116,7 @@ def test_a_killed_build_leaves_the_old_benchmark_whole(tmp_path):
         "api.write_card = lambda *_: os._exit(9)\n"
         "api.build(collection(3), sys.argv[1], views=[], health=False)"
     )
-    assert subprocess.run([sys.executable, "-c", die_at_the_end, tmp_path / "out"]).returncode == 9
+    assert run_python("-c", die_at_the_end, tmp_path / "out").returncode == 9
     assert contents(tmp_path / "out") == before
     assert build(collection(3), tmp_path / "out").info.size == 9
     assert [path.name for path in tmp_path.iterdir()] == ["out"]

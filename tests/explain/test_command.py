@@ -1,8 +1,6 @@
 import csv
 import json
 import random
-import subprocess
-import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -11,6 +9,7 @@ import genrebench
 from genrebench.analyses.explain.catalogue import NAMES
 from genrebench.analyses.explain.classifiers import CLASSIFIERS
 from genrebench.cli import make_app
+from tests.commands import run_python
 
 HOSTILE = "=<script>alert(1)</script>"
 SENTENCES = {
@@ -120,7 +119,7 @@ def test_a_collection_in_another_language_is_refused(parse, tmp_path):
 def test_without_spacy_or_its_model_the_command_says_how_to_install_them(tmp_path, missing, remedy):
     program = f"import sys; sys.modules[{missing!r}] = None; from genrebench.cli import main; main()"
     arguments = ["analyze", "explain", write_texts(tmp_path / "a.jsonl", 8, 0), "-o", tmp_path / "out"]
-    done = subprocess.run([sys.executable, "-c", program, *arguments], capture_output=True, text=True)
+    done = run_python("-c", program, *arguments)
     assert done.returncode == 1
     assert remedy in done.stderr
     assert "Traceback" not in done.stderr

@@ -2,8 +2,6 @@ import json
 import re
 import shlex
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -12,6 +10,7 @@ import genrebench
 from scripts import check_wheels
 from scripts.write_commands import PAGE, reference
 from tests.benchmark.pages import collection
+from tests.commands import run_python
 from tests.crawler.servers import LocalWeb, write_list, write_recipe
 
 ROOT = Path(__file__).parents[2]
@@ -48,7 +47,8 @@ def test_the_examples_run_in_order(page, cli, readers_folder, monkeypatch, reque
     for language, code in examples(page):
         if language == "python":
             (readers_folder / "example.py").write_text(code, "utf-8")
-            subprocess.run([sys.executable, "example.py"], check=True, cwd=readers_folder)
+            done = run_python("example.py", cwd=readers_folder)
+            assert done.returncode == 0, done.stderr
         else:
             for line in code.splitlines():
                 program, *arguments = shlex.split(line)

@@ -1,5 +1,6 @@
 import os
 import socket
+from unittest.mock import patch
 
 import pytest
 
@@ -17,6 +18,7 @@ def client():
     """A real scheduler, and two workers in processes of their own."""
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": 0}
     with (
+        patch.dict(os.environ),  # Dask sets PYTHONHASHSEED and more, which would reach every later test
         distributed.LocalCluster(n_workers=2, threads_per_worker=2, processes=True, **options) as local,
         distributed.Client(local, set_as_default=False) as client,
     ):

@@ -1,8 +1,6 @@
 """The inputs that other parts of genrebench write or fetch."""
 
 import json
-import subprocess
-import sys
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -13,6 +11,7 @@ import pytest
 import genrebench
 from genrebench.api.inputs import palette_and_mask
 from tests.benchmark.pages import collection
+from tests.commands import run_python
 from tests.hub.stand_in import Repo, running_hub
 
 READ = """
@@ -57,8 +56,7 @@ def test_datasets_on_the_hub(benchmark_folder, tmp_path):
         built = {file.relative_to(benchmark_folder).as_posix(): file.read_bytes() for file in files}
         hub.repos["lab/built"] = Repo(False, [built])
         names = (f"hf://datasets/lab/{name}" for name in ("texts", "texts/*.parquet", "built", "missing"))
-        command = [sys.executable, "-c", READ, *names]
-        done = subprocess.run(command, capture_output=True, text=True, env=hub.environment(tmp_path / "home"))
+        done = run_python("-c", READ, *names, env=hub.environment(tmp_path / "home"))
     assert done.returncode == 0, done.stderr
     texts, by_pattern, built, missing = json.loads(done.stdout)
     assert texts == [[["texts:1", "blog", "test"], ["texts:2", "NA", "test"]], "texts"]
