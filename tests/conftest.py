@@ -1,5 +1,6 @@
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -74,6 +75,20 @@ def cli():
         return done
 
     return run
+
+
+@pytest.fixture
+def spiders_in_this_process(monkeypatch):
+    """The real spiders, without the second that each takes to start its own process."""
+    from tests.crawler.crawls import items_of
+
+    def run_spider(name, **arguments):
+        with ThreadPoolExecutor(1) as thread:  # Playwright may have an event loop running in this one
+            items = thread.submit(items_of, name, **arguments).result()
+        yield from items
+
+    monkeypatch.setattr("genrebench.api.crawl.run_spider", run_spider)
+    monkeypatch.setattr("genrebench_crawler.fetch.run_spider", run_spider)
 
 
 @pytest.fixture(scope="session")

@@ -1,4 +1,4 @@
-"""Find the processes that tests or the product left running."""
+"""Make a process hang, and find those that tests or the product left running."""
 
 import ctypes
 import sys
@@ -10,6 +10,15 @@ import psutil
 _PR_SET_CHILD_SUBREAPER = 36
 # The standard library's and loky's helpers, which are meant to last as long as the program that uses them.
 _HELPERS = ("resource_tracker import main", "forkserver import main")
+
+
+def hang():
+    """Stay in C for ever with the GIL held, as a stuck parser does. No Python signal handler gets to run."""
+    if sys.platform == "linux":  # a deadlock costs no CPU time
+        lock, mutex = ctypes.PyDLL(None).pthread_mutex_lock, (ctypes.c_int64 * 8)()
+        lock(mutex)
+        lock(mutex)
+    sum(range(10**15))
 
 
 def adopt_orphans():

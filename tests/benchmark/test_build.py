@@ -224,6 +224,7 @@ def test_a_damaged_or_newer_benchmark_is_explained(tmp_path, file, change, messa
         list(read_benchmark(tmp_path))
 
 
+@pytest.mark.usefixtures("spiders_in_this_process")
 def test_crawl_shards_merge_into_the_benchmark_of_the_whole_crawl(tmp_path):
     with LocalWeb() as web:
         lists = {

@@ -17,6 +17,7 @@ ONLY_LOOPBACK = 'delay = 0\nallow_networks = ["127.0.0.1/32"]\nonly_networks = t
 
 
 @pytest.mark.parametrize("name", BLOG_PAGE)
+@pytest.mark.usefixtures("spiders_in_this_process")
 def test_each_source_keeps_its_members_from_a_local_file_in_its_format(name, tmp_path):
     path = genrebench.init(tmp_path, name).path
     sources = load_recipe(path).sources

@@ -9,6 +9,8 @@ from tests.benchmark.folders import contents, load_everything, rows
 from tests.benchmark.pages import page
 from tests.crawler.servers import LocalWeb, Reply, redirect
 
+pytestmark = pytest.mark.usefixtures("spiders_in_this_process")
+
 NAME = "lab/genres"
 LOCAL = {"allow_networks": ["127.0.0.1/32"], "delay": 0}
 NAMES = ("same", "restyled", "changed", "missing", "soft404", "moved", "forbidden", "noai")

@@ -7,6 +7,7 @@ import signal
 
 from genrebench import Page
 from genrebench.models.predictor import Predictor
+from tests.processes import hang
 
 _BLOCKS = (
     "<article><h1>Why the harbour froze</h1><p>The council said on Monday that it had known.</article>",
@@ -42,7 +43,7 @@ class Misbehaving(Predictor):
 
     def __call__(self, batch):
         if PAGES[3].url in batch.urls:
-            sum(range(10**15))
+            hang()
         if PAGES[4].url in batch.urls:
             ctypes.string_at(0)
         if PAGES[30].url in batch.urls and os.getppid() in self.dask_workers and not self.mark.exists():

@@ -16,6 +16,8 @@ from genrebench.io.readers.verdicts import Verdict, read_verdicts, write_verdict
 from genrebench.models.model import SHIPPED
 from tests.crawler.servers import LocalWeb, page, write_list, write_recipe
 
+pytestmark = pytest.mark.usefixtures("spiders_in_this_process")
+
 HOSTILE = "<script>x=1</script> =1+1"
 MARKS = {
     "blog": "<article><h2>Monday</h2><p>Posted by me at noon. I loved it. Leave a comment.</article>",

@@ -10,6 +10,7 @@ import pytest
 from genrebench.core.errors import GenrebenchError, InputError, UnreadablePage
 from genrebench.core.page import Page
 from genrebench.scale.workers import map_pages, process
+from tests.processes import hang
 
 
 @pytest.fixture(params=["fork", "spawn"] if process.CAN_FORK else ["spawn"])
@@ -40,7 +41,7 @@ def test_a_few_small_pages_start_no_process():
 def test_a_hang_a_crash_and_an_error_cost_one_page_each(start_method, jobs, capsys):
     def misbehave(page):
         if page.id == "0":
-            sum(range(10**15))  # stays in C with the GIL held, as a stuck parser does
+            hang()
         if page.id == "25":
             ctypes.string_at(0)
         if page.id == "26":
