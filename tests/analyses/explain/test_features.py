@@ -4,7 +4,7 @@ import pytest
 
 from genrebench.analyses.explain.catalogue import FEATURES, GROUPS, NAMES
 from genrebench.analyses.explain.features import COLUMNS, chain_features, measure
-from tests.explain.test_annotation import LINKS
+from tests.analyses.explain.test_annotation import LINKS
 
 RICH_TEXT = """
 In Paris, Mary Smith said that she saw the French president. However, he tried to hide, and he wanted food!
