@@ -36,13 +36,22 @@ class FeaturesResult:
 
 
 def features(
-    inputs: Inputs, output: StrPath, views: str | Iterable[str] = PAPER_VIEWS, jobs: int | None = None
+    inputs: Inputs,
+    output: StrPath,
+    views: str | Iterable[str] = PAPER_VIEWS,
+    jobs: int | None = None,
+    *,
+    sample: int | None = None,
+    seed: int = 0,
 ) -> FeaturesResult:
-    """Write a row for every page. Nothing is learnt, so a row depends on no label and no other page."""
+    """Write a row for every page, or for a random `sample` of them.
+
+    Nothing is learnt, so a row depends on no label and no other page.
+    """
     names = list(dict.fromkeys([views] if isinstance(views, str) else views))
     if not names:
         raise InputError("No view is named; give at least one, such as set1.")
-    reading = open_inputs(inputs)
+    reading = open_inputs(inputs, sample, seed)
     reading.refuse_as_output(output)
     extract = _Extractor(names, *palette_and_mask(inputs))
     unreadable: Counter[str] = Counter()

@@ -15,6 +15,7 @@ from genrebench.io.readers.labels import noting_near_labels
 from genrebench.io.readers.locations import FOLDER, WEB
 from genrebench.io.readers.objects import as_list, is_location
 from genrebench.io.readers.reading import Reading
+from genrebench.io.readers.samples import Sample
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.stored import stored_labelling
 from genrebench.io.readers.streams import plain_name
@@ -24,17 +25,18 @@ from genrebench.io.readers.streams import plain_name
 Inputs = Any
 
 
-def open_inputs(inputs: Inputs) -> Reading:
+def open_inputs(inputs: Inputs, sample: int | None = None, seed: int = 0) -> Reading:
     """For a command that writes what it could read before it reports a damaged file."""
-    return Reading(inputs, _fetch)
+    return Reading(inputs, _fetch, None if sample is None else Sample(sample, seed))
 
 
-def read(inputs: Inputs) -> Iterator[Page]:
+def read(inputs: Inputs, *, sample: int | None = None, seed: int = 0) -> Iterator[Page]:
     """Stream the pages of one input or several. A missing input is refused at once.
 
     A file that is cut off gives the pages before the cut, and an error after the last input.
+    With `sample`, only so many random pages are given, and large inputs are not read whole.
     """
-    reading = open_inputs(inputs)
+    reading = open_inputs(inputs, sample, seed)
 
     def pages() -> Iterator[Page]:
         yield from noting_near_labels(reading)
@@ -75,7 +77,8 @@ def _title(sources: list[Source]) -> str:
         return "pages"
     if sources[0].format == FOLDER:
         return Path(sources[0].location).resolve().name
-    return Path(plain_name(sources[0].location)).stem
+    location = sources[0].location
+    return Path(plain_name(location.partition("?")[0] if sources[0].format == "hub" else location)).stem
 
 
 def _fetch(urls: list[str]) -> Iterable[Page]:

@@ -58,13 +58,16 @@ def predict(
     explain: bool = False,
     precision: float | None = None,
     verdicts: StrPath | None = None,
+    sample: int | None = None,
+    seed: int = 0,
 ) -> Predictions:
     """Label every page with each model, by default the shipped ones.
 
     Without an `output` the rows are returned. A file's suffix picks its format. A name without a suffix is a
     folder of Parquet shards, and a rerun skips the finished ones. `cluster` is a Dask scheduler's address.
+    With `sample`, only so many random pages are labelled, and large inputs are not read whole.
     """
-    reading, models = open_inputs(inputs), list_models(models)
+    reading, models = open_inputs(inputs, sample, seed), list_models(models)
     path = None if output is None or callable(output) else Path(output)
     is_folder = path is not None and _names_folder(output)
     if path is not None:

@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from genrebench.cli.arguments import inputs_and_views
-from genrebench.cli.options import InputsArgument, JobsOption, JsonOption
+from genrebench.cli.options import InputsArgument, JobsOption, JsonOption, SampleOption, SeedOption
 from genrebench.cli.output import print_json, print_table
 from genrebench.core.progress import say
 
@@ -18,6 +18,8 @@ def features(
         list[str] | None,
         typer.Option(metavar="NAME...", help="set1, set2, set3 or counts. Default: the three sets."),
     ] = None,
+    sample: SampleOption = None,
+    seed: SeedOption = 0,
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -25,7 +27,7 @@ def features(
     from genrebench.api import features as api
 
     inputs, views = inputs_and_views(inputs, view)
-    result = api.features(inputs, output, views or api.PAPER_VIEWS, jobs)
+    result = api.features(inputs, output, views or api.PAPER_VIEWS, jobs, sample=sample, seed=seed)
     if result.unreadable:
         reasons = ", ".join(f"{reason} ({count:,})" for reason, count in result.unreadable.items())
         say(f"Pages that could not be read have a row without values: {reasons}.")

@@ -18,6 +18,10 @@ InputArgument = Annotated[
 FolderOption = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 JobsOption = Annotated[int | None, typer.Option(min=1, help="Processes to use. Default: one for each core.")]
+SampleOption = Annotated[
+    int | None,
+    typer.Option(min=1, metavar="N", help="Take only so many random pages, spread over the files."),
+]
 SeedOption = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
 MethodOption = Annotated[
     str, typer.Option(metavar="NAME", help="multiview, or santini for the 2006 paper's.")

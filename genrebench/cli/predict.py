@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from genrebench.cli.options import InputsArgument, JobsOption, JsonOption
+from genrebench.cli.options import InputsArgument, JobsOption, JsonOption, SampleOption, SeedOption
 from genrebench.cli.output import print_table
 from genrebench.core.progress import say
 
@@ -48,6 +48,8 @@ def predict(
         Path | None,
         typer.Option(metavar="FILE", help="Audit verdicts from which --precision picks its threshold."),
     ] = None,
+    sample: SampleOption = None,
+    seed: SeedOption = 0,
     as_json: JsonOption = False,
 ) -> None:
     """Label pages by genre, with a confidence, or say why there is no label."""
@@ -71,6 +73,8 @@ def predict(
             explain=explain,
             precision=precision,
             verdicts=verdicts,
+            sample=sample,
+            seed=seed,
         )
     except IncompletePredictions as error:
         _print_summary(error.predictions, json_rows)

@@ -15,9 +15,10 @@ from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_folder
-from genrebench.io.readers.hub_dataset import hub_commit
+from genrebench.io.readers.addresses import Address, is_http
+from genrebench.io.readers.file_systems import file_system
 from genrebench.io.readers.source import Source
-from genrebench.io.readers.streams import file_system, is_remote
+from genrebench.io.readers.streams import is_remote
 from genrebench.scale.shards import Shard, ShardEnd
 from genrebench.scale.summary import COUNTED_COLUMNS, Tally
 
@@ -88,8 +89,13 @@ def _name(shard: Shard, settings: str) -> str:
 
 def _version(source: Source) -> object:
     """Where a source is, and something that changes when it does."""
-    if source.format == "hub":
-        return source.location, hub_commit(source.location)
+    if source.version:
+        return source.version
+    if isinstance(source.location, Address) and is_http(source.location):
+        from genrebench.io.readers.download import Download
+
+        with Download(source.location) as download:
+            return source.location, download.version
     if is_remote(source.location):
         system, remote_path = file_system(source.location)
         return source.location, system.ukey(remote_path)

@@ -10,6 +10,8 @@ from pathlib import Path
 
 from genrebench.core.errors import InputError
 from genrebench.core.page_batch import PageBatch
+from genrebench.io.readers.addresses import is_http
+from genrebench.io.readers.formats import FILE_FORMATS
 from genrebench.io.readers.locations import WEB
 from genrebench.io.readers.reading import Reading, batches_of
 from genrebench.io.readers.rows import open_parquet
@@ -23,7 +25,6 @@ _MOST_SHARDS_PER_FILE = 256  # each reads the file's whole footer
 _WORKERS_THAT_ONE_READER_FEEDS = 3
 _SHARDS_LOOKED_AHEAD = 16
 _REMOTE_FILE_BYTES = 2**30  # a guess, as asking would cost a request for each
-_FILE_FORMATS = ("archive", "html", "parquet", "table", "text")
 
 
 @dataclass(frozen=True)
@@ -61,17 +62,15 @@ class ShardEnd(Note):
 
 
 def can_be_sharded(reading: Reading) -> bool:
-    return len(reading.sources) == len(reading.inputs) and all(
-        source.format != WEB for source in reading.sources
-    )
+    is_stored = (isinstance(item, Source) and item.format != WEB for item in reading.inputs)
+    return not reading.sample and all(is_stored)
 
 
 def plan_shards(reading: Reading, least_bytes: float = 0) -> Iterator[Shard]:
     """Row groups of a Parquet file stay together until they have `least_bytes`."""
     if not can_be_sharded(reading):
-        raise InputError(
-            "Only files and folders can be split into shards; write to one file, on this machine."
-        )
+        problem = "A sample is not" if reading.sample else "Only files and folders can be"
+        raise InputError(f"{problem} split into shards; write to one file, on this machine.")
     files = (file for source in reading.sources for file in reading.files(source))
     for are_documents, run in groupby(files, lambda file: file.format in ("html", "text")):
         if are_documents:
@@ -98,7 +97,8 @@ def work_for(shards: Iterable[Shard], jobs: int) -> Iterator[Work]:
 
 def _shards_of(file: Source, least_bytes: float) -> list[Shard]:
     size = _size_of(file)
-    if file.format != "parquet" or not file.location.lower().endswith(".parquet") or size < least_bytes:
+    is_parquet = file.format == "parquet" and file.location.lower().endswith(".parquet")
+    if not is_parquet or size < least_bytes or file.version or is_http(file.location):
         return [Shard((file,), size)]
     with open_parquet(file.location) as parquet:
         rows = [parquet.metadata.row_group(group).num_rows for group in range(parquet.num_row_groups)]
@@ -111,6 +111,6 @@ def _shards_of(file: Source, least_bytes: float) -> list[Shard]:
 
 
 def _size_of(file: Source) -> int:
-    if file.format not in _FILE_FORMATS or file.location.startswith("memory://"):
+    if file.format not in (*FILE_FORMATS, "hub") or file.location.startswith("memory://"):
         return 0
     return _REMOTE_FILE_BYTES if is_remote(file.location) else Path(file.location).stat().st_size

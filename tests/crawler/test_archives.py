@@ -112,10 +112,11 @@ def test_common_crawl_is_paged_and_read_by_range(web, tmp_path):
         "data": data.origin,
         "pace": 0.05,
     }
-    assert crawl_sources(tmp_path, [source]).info.rejected == {"blog": {"robots_disallowed": 4}}
+    obeying = crawl_sources(tmp_path, [source | {"obey_robots": True}])
+    assert obeying.info.rejected == {"blog": {"robots_disallowed": 4}}
     assert not data.page_paths
 
-    result = crawl_sources(tmp_path, [source | {"obey_robots": False}])
+    result = crawl_sources(tmp_path, [source])
     assert {page.url: page.html for page in result.pages} == {url: page(url).encode() for url in urls[:3]}
     assert (result.info.sites, result.info.platforms) == ({"blog": 3}, {"blog": {"blogspot.com": 2}})
     assert result.info.rejected == {"blog": {"noai": 1}}

@@ -22,6 +22,7 @@ _REPO = r"(?P<name>[^/]+/[^/]+)"
 class Repo:
     private: bool
     commits: list = field(default_factory=lambda: [{".gitattributes": b"*.parquet filter=lfs\n"}])
+    gated: bool = False  # its files are listed, but given to nobody
 
     @property
     def files(self):
@@ -209,6 +210,8 @@ class _Handler(BaseHTTPRequestHandler):
         return 200, [entry for entry in self.entries() if entry["path"] in asked["paths"]]
 
     def resolve(self, file):
+        if self.repo.gated and file != "README.md":
+            return _error(403 if "Authorization" in self.headers else 401, "GatedRepo")
         if file not in self.repo.files:
             return _error(404, "EntryNotFound")
         content = self.repo.files[file]

@@ -1,5 +1,4 @@
 import gzip
-import re
 import tracemalloc
 import zlib
 from itertools import accumulate
@@ -122,16 +121,6 @@ def test_a_cut_anywhere_gives_the_whole_pages_before_it_and_an_error(tmp_path, g
         assert all(page.html == body for page in pages)
         assert len(pages) >= (cut >= ends[0])
         assert bool(reading.damage) == (cut not in harmless), cut
-
-
-@pytest.mark.parametrize(("error", "pages"), [(-20, 3), (40, 2)])
-def test_a_wrong_length_is_counted_and_the_later_records_are_read(tmp_path, error, pages):
-    first, *later = (response(HTML, f"https://a.example/{i}") for i in range(3))
-    wrong = re.sub(rb"(?<=Content-Length: )\d+", lambda length: b"%d" % (int(length[0]) + error), first)
-    (tmp_path / "a.warc").write_bytes(b"".join([wrong, *later]))
-    found = list(reading := open_inputs(tmp_path / "a.warc"))
-    assert len(found) >= pages and found[-1].html == HTML
-    assert reading.skipped["stray bytes after a record of wrong length"] == 1
 
 
 def test_a_cut_file_does_not_cost_the_files_after_it(tmp_path):

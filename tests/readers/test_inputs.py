@@ -186,7 +186,7 @@ def test_a_page_past_the_limit_is_one_row_with_its_reason(tmp_path):
         ("nosuch://bucket/a.warc", "cannot be opened"),
         ("hf://datasets/", "cannot be opened"),
         ("zip://a.html::report.pdf", "cannot be opened"),
-        ("zip://a.html::http://127.0.0.1:9/a.zip", "only fetched as a page"),
+        ("zip://a.html::http://127.0.0.1:9/a.zip", "inside a file on the web"),
         ("run", "holds genrebench's results"),
     ],
 )

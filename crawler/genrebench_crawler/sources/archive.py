@@ -8,7 +8,7 @@ from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Seconds, Text
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.sources.base import DatedSource, date_of
-from genrebench_crawler.sources.context import ListingContext
+from genrebench_crawler.sources.context import ListingContext, WrongSetting
 from genrebench_crawler.sources.list_formats import lines_of
 
 
@@ -32,6 +32,8 @@ class WebArchive(DatedSource):
                         yield member
             except Refused as refusal:
                 context.missed(refusal)
+            except WrongSetting:
+                raise
             except (ValueError, LookupError, TypeError, AttributeError):
                 context.is_whole, context.note = False, f"the archive's answer for {query} is no index"
             if context.first_page_only:

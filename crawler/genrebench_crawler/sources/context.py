@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from genrebench.core.errors import GenrebenchError
+from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.core.limits import MAX_LIST_BYTES, MAX_PAGE_BYTES
 from genrebench.io.crawlstore.records import Capture
 from genrebench.io.files import replacing_file
@@ -19,6 +19,10 @@ from genrebench_crawler.net.web import Web
 
 _SECONDS_FOR_A_LIST = 3600
 _PATH_OF_A_COPY = re.compile(r"^.*[/\\](?:[0-9a-f]{24}|entry)\b")
+
+
+class WrongSetting(InputError):
+    """A mistake in the recipe that shows only once the source is asked. It stops the crawl."""
 
 
 class SourceFile(NamedTuple):

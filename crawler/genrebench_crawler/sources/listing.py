@@ -9,7 +9,7 @@ from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.urls import home_of
 from genrebench_crawler.sources.base import Source
-from genrebench_crawler.sources.context import ListingContext
+from genrebench_crawler.sources.context import ListingContext, WrongSetting
 from genrebench_crawler.sources.xml_files import UnusableXml
 
 
@@ -37,6 +37,8 @@ async def members_of(source: Source, context: ListingContext) -> AsyncIterator[M
                 yield member._replace(url=home_of(member.url)) if source.pick == "home" else member
     except Refused as refusal:
         context.missed(refusal)
+    except WrongSetting:
+        raise
     except GenrebenchError as error:
         if source.path is None:
             context.unreadable("it", error)

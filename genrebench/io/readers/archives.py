@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
+from datetime import UTC, datetime
 from functools import partial
+from io import BufferedReader, BytesIO
 from pathlib import PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from genrebench.core.errors import InputError, UnreadablePage
 from genrebench.core.limits import MAX_PAGE_BYTES
@@ -14,14 +16,30 @@ from genrebench.core.page import Page
 from genrebench.io.files import StrPath
 from genrebench.io.readers.documents import looks_like_html
 from genrebench.io.readers.http_body import decode_body
-from genrebench.io.readers.records import Record, read_records
+from genrebench.io.readers.records import HEAD_BYTES, Record, read_records
 from genrebench.io.readers.source import Source, web_address
-from genrebench.io.readers.unpacking import REMEDY, DamagedFile
+from genrebench.io.readers.streams import open_bytes, open_raw
+from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_of, decompressor_for
 
-_STATUS = re.compile(rb"\s*HTTP/\S+ +(\d{3})")
-_HEAD_END = re.compile(rb"\n\r*\n")
+# NCSA's servers gave no version, and an interim response may come first.
+_STATUS = re.compile(
+    rb"(?:HTTP/\S+ 1\d\d.*\n(?:\S.*\n)*\r?\n)*\s*(HTTP(?:/\S*)?[ \t]+(\d{3}))", re.IGNORECASE
+)
+_HEADER_FIRST = re.compile(rb"(?:content-\w+|date|server|last-modified|mime-version):", re.IGNORECASE)
+_HEAD_END = re.compile(rb"\n(?:\r*\n|(?=<))")
 _HEADER = re.compile(r"\n(content-type|content-encoding|transfer-encoding)[ \t]*:([^\n]*)", re.IGNORECASE)
-_HEAD_BYTES = 2**16
+# Early pages need no <html> or <title>, and browsers know them by such a tag.
+_EARLY_HTML = re.compile(
+    rb"\s*<(?:!--|(?:h[1-6r]|p|a|b|br|pre|ul|img|div|font|table|center|style|base|iframe)[\s>])",
+    re.IGNORECASE,
+)
+_MEMBER_START = re.compile(rb"\x1f\x8b\x08|\x28\xb5\x2f\xfd")
+_RECORD_START = re.compile(rb"(?<=\n\r\n)WARC/1\.\d\r\nWARC-|(?<=\n\n)WARC/0\.18\n")
+_RECORD_OPENING = re.compile(rb"WARC/\d|https?://\S+ [\d.]+ \d{12}")
+_SEARCHED_BYTES, _SEARCH_STEP = 2**23, 2**18
+_NO_TYPES = ("", "no-type", "unk", "unknown", "-")
+# Records are passed over in constant memory, so one that is a bomb need not cost those after it.
+_BOMB_ALLOWANCE = 2**32
 
 
 class Response(NamedTuple):
@@ -35,8 +53,20 @@ def read_responses(path: StrPath) -> Iterator[Response]:
     return (found for found in contents if isinstance(found, Response))
 
 
-def archive_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
-    for found in _contents(source, skipped):
+def response_in(record: bytes) -> Response | None:
+    """The page in a record that was taken out of its archive. Damage gives None."""
+    stream: Any = BytesIO(record)
+    if new := compression_of(record):
+        stream = Unpacked(stream, new, "", 2 * MAX_PAGE_BYTES)
+    with suppress(DamagedFile, InputError):
+        for each in read_records(BufferedReader(stream), "", Counter()):
+            if isinstance(found := _page_of(each, Source("", "")), Response):
+                return found
+    return None
+
+
+def archive_pages(source: Source, skipped: Counter[str], start_at: int = 0) -> Iterator[Page]:
+    for found in _contents(source, skipped, start_at):
         if isinstance(found, Response):
             yield found.page
         else:
@@ -45,19 +75,36 @@ def archive_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
 
 def page_at(file: str, offset: int) -> Page:
     """The page that a prediction's `file` and `offset` name, without reading what precedes it."""
-    name = PurePath(file).name
-    found = next(_contents(Source(file, name), stray := Counter[str](), offset), None)
-    if stray or not isinstance(found, Response):
+    found = None
+    with open_bytes(file, _BOMB_ALLOWANCE, offset) as stream, suppress(InputError):
+        if record := next(read_records(stream, file, Counter()), None):
+            found = _page_of(record, Source(file, PurePath(file).name))
+    if not isinstance(found, Response):
         raise InputError(f"{file} has no page at byte {offset:,}; give the file that was predicted.")
-    return replace(found.page, offset=offset, id=found.page.record_id or f"{name}:{offset}")
+    return found.page
+
+
+def record_after(file: str, position: int) -> int | None:
+    """The offset of a record soon after this place. None if there is none, or all are compressed as one."""
+    with open_raw(file) as raw:
+        new = decompressor_for(raw, file)
+        raw.seek(position)
+        content, searched = b"", 0
+        while len(content) < _SEARCHED_BYTES and (more := raw.read(_SEARCH_STEP)):
+            content += more
+            for found in (_MEMBER_START if new else _RECORD_START).finditer(content, searched):
+                with suppress(Exception):  # those bytes were there by chance; each decompressor has its kinds
+                    start = content[found.start() :]
+                    if _RECORD_OPENING.match(new().decompress(start, HEAD_BYTES) if new else start):
+                        return position + found.start()
+            searched = len(content) - len(more)  # a member may lie across two steps
+    return None
 
 
 def _contents(source: Source, skipped: Counter[str], start_at: int = 0) -> Iterator[Response | str]:
-    try:
-        for record in read_records(source.location, skipped, start_at):
+    with open_bytes(source.location, _BOMB_ALLOWANCE, start_at) as stream:
+        for record in read_records(stream, source.location, skipped):
             yield _page_of(record, source)
-    except EOFError:
-        raise DamagedFile(f"{source.location} is cut off in the middle of a record; {REMEDY}") from None
 
 
 def _page_of(record: Record, source: Source) -> Response | str:
@@ -65,14 +112,14 @@ def _page_of(record: Record, source: Source) -> Response | str:
     kind = record.header(b"warc-type").lower()
     if kind not in ("response", "resource", "conversion"):
         return f"{kind[:20] or 'untyped'} records"
-    head, body = "", record.read(_HEAD_BYTES)
+    head, body = "", record.block
     headers = {"content-type": record.header(b"content-type")}
     if kind == "response":
-        if not (status := _STATUS.match(body)) or status[1] != b"200":
+        if (status := _STATUS.match(body, 0, HEAD_BYTES)) and status[2] != b"200":
             return "responses without status 200"
-        raw_head, body = [*_HEAD_END.split(body, 1), b""][:2]
-        head = raw_head.decode("latin-1")
-        headers = {name.lower(): value.strip() for name, value in _HEADER.findall(head)}
+        if status or _HEADER_FIRST.match(body):  # HTTP/0.9 has neither
+            head, body = _head_and_body(body, status.start(1) if status else 0)
+        headers = {name.lower(): value.strip() for name, value in _HEADER.findall(f"\n{head}")}
     content_type = headers.get("content-type") or None
     is_text = kind == "conversion" and (content_type or "").startswith("text/plain")
     if not is_text and not _is_html(content_type or record.header(b"warc-identified-payload-type"), body):
@@ -85,14 +132,15 @@ def _page_of(record: Record, source: Source) -> Response | str:
         url=web_address(record.header(b"warc-target-uri")),
         label=source.label,
         split=source.split,
-        fetched_at=record.header(b"warc-date") or None,
-        file=source.location,
+        fetched_at=_in_utc(record.header(b"warc-date")),
+        file=str(source.location),
         offset=record.offset,
         record_id=record_id,
     )
-    if len(body) + record.unread > MAX_PAGE_BYTES:
+    if record.is_too_large or len(body) > MAX_PAGE_BYTES:
         return Response(page(problem="too_large"), head)
-    body += record.read(record.unread)
+    if b"warc-truncated" in record.headers or b"warc-segment-number" in record.headers:
+        return Response(page(problem="cut_off"), head)
     if is_text:
         return Response(page(text=body.decode("utf-8", "replace")), head)
     try:
@@ -102,7 +150,25 @@ def _page_of(record: Record, source: Source) -> Response | str:
     return Response(page(html=html, content_type=content_type), head)
 
 
+def _head_and_body(block: bytes, start: int) -> tuple[str, bytes]:
+    end = _HEAD_END.search(block, start, HEAD_BYTES)
+    head = block[start : end.start() if end else HEAD_BYTES]
+    if b"\r\r" in head and b"\r\r\n" not in head:  # early Macintosh servers ended lines so
+        head = head.partition(b"\r\r")[0]
+        return head.decode("latin-1").replace("\r", "\n"), block[start + len(head) + 2 :]
+    return head.decode("latin-1"), block[end.end() :] if end else b""
+
+
 def _is_html(content_type: str, body: bytes) -> bool:
-    if content_type in ("", "no-type"):
-        return looks_like_html(body)
+    if content_type in _NO_TYPES:
+        return looks_like_html(body) or _EARLY_HTML.match(body) is not None
     return content_type.lower().startswith(("text/html", "application/xhtml"))
+
+
+def _in_utc(date: str) -> str | None:
+    """ClueWeb09 gives local time, and the day of the year where that of the month belongs."""
+    if not date.endswith("Z"):
+        for layout, text in (("%Y-%m-%d", date), ("%Y-%j", date[:4] + date[7:])):
+            with suppress(ValueError, OverflowError):
+                return f"{datetime.strptime(text, layout + 'T%H:%M:%S%z').astimezone(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return date or None

@@ -9,11 +9,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from genrebench.io.readers.cells import as_split
+from genrebench.io.readers.file_systems import file_system
 from genrebench.io.readers.formats import format_of
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.split_names import FORMATS_WITH_SPLITS, is_split, splits_by_name, splits_of_files
 from genrebench.io.readers.stored import is_own_folder
-from genrebench.io.readers.streams import file_system, inside, is_remote
+from genrebench.io.readers.streams import inside, is_remote
 
 _LITTER = re.compile(r"\.[^./\\].*|~\$.*|__MACOSX|@eaDir|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE)
 _NOTES = re.compile(r"(readme|licen[cs]e|copying)(\.txt|\.md)?", re.IGNORECASE)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
+from typing import TypeVar
 
 from genrebench.core.page import Page
 from genrebench.core.page_batch import PageBatch
@@ -15,6 +16,9 @@ from genrebench.io.readers.stored import benchmark_pages, crawl_pages
 from genrebench.io.readers.streams import first_bytes, suffix_of
 from genrebench.io.readers.table_batches import table_batches
 from genrebench.io.readers.table_pages import table_pages
+from genrebench.io.readers.unpacking import DamagedFile
+
+T = TypeVar("T")
 
 # Each reader yields a source's pages, and counts by kind whatever else it passes over.
 READERS: dict[str, Callable[[Source, Counter[str]], Iterator[Page]]] = {
@@ -39,8 +43,18 @@ SUFFIXES = {
     "table": (".jsonl", ".ndjson", ".json", ".csv", ".tsv"),
     "text": (".txt", ".text", ".md"),
 }
+FILE_FORMATS = tuple(SUFFIXES)
+DATA_SUFFIXES = (*SUFFIXES["archive"], *SUFFIXES["parquet"], *SUFFIXES["table"])  # of files of many pages
 
 _BY_SUFFIX = {suffix: format for format, suffixes in SUFFIXES.items() for suffix in suffixes}
+
+
+def until_damage(items: Iterator[T], damage: list[str]) -> Iterator[T]:
+    """What a reader gives before any damage, which is noted."""
+    try:
+        yield from items
+    except DamagedFile as error:
+        damage.append(str(error))
 
 
 def format_of(location: str) -> str | None:

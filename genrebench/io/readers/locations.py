@@ -6,27 +6,36 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path, PurePath
+from urllib.parse import unquote
 
 from genrebench.core.errors import InputError, suggest
 from genrebench.io.readers.address_lists import refuse_address_list
+from genrebench.io.readers.addresses import Address, full_url, is_http, without_login
+from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
+from genrebench.io.readers.file_systems import file_system, remote_failure
 from genrebench.io.readers.folders import clean_name, is_litter
-from genrebench.io.readers.formats import SUFFIXES, format_of
+from genrebench.io.readers.formats import DATA_SUFFIXES, SUFFIXES, format_of
 from genrebench.io.readers.hub_dataset import is_hub_dataset
+from genrebench.io.readers.path_lists import is_path_list, listed_files
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.split_names import FORMATS_WITH_SPLITS, splits_by_name, splits_of_files
 from genrebench.io.readers.stored import is_output_folder, stored_format
-from genrebench.io.readers.streams import file_system, is_remote, remote_failure
+from genrebench.io.readers.streams import is_compressed_by_name, is_remote, open_raw, suffix_of
+from genrebench.io.readers.unpacking import DamagedFile
 
 FOLDER, WEB = "folder", "web"  # the sources that are not read by a format's reader
 
-_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _WILDCARD = re.compile(r"[*?\[]")
 
 
 def resolve(typed: Sequence[str]) -> list[list[Source]]:
     """The sources behind each path, pattern or URL."""
-    expanded = [_expand(location) for location in typed]
-    formats = {location: _format(location) for found in expanded for location in found}
+    matches = [_expand(location) for location in typed]
+    lists = {at: listed_files(at) for found in matches for at in found if is_path_list(at)}
+    expanded = [[file for at in found for file in lists.get(at, [at])] for found in matches]
+    # A list can name a hundred thousand files, so they are known by their names alone.
+    listed = {file: str(format_of(file)) for files in lists.values() for file in files}
+    formats = {at: listed.get(at) or _format(at) for found in expanded for at in found}
     names = _short_names([location for location, format in formats.items() if format != WEB])
     splits = _splits(formats)
     for location in map(os.path.expanduser, typed):  # among a pattern's matches, a list is only skipped
@@ -38,7 +47,8 @@ def resolve(typed: Sequence[str]) -> list[list[Source]]:
         if formats[location] == FOLDER:
             # Its name starts those of its files, if it is needed to tell them apart.
             name = f"{name}/" if len(names) > 1 else ""
-        return Source(location, name, format=formats[location], split=splits.get(location))
+        version = str(location) if location in listed and is_remote(location) else None
+        return Source(location, name, format=formats[location], split=splits.get(location), version=version)
 
     return [[source(location) for location in found] for found in expanded]
 
@@ -51,15 +61,19 @@ def _splits(formats: dict[str, str]) -> dict[str, str]:
 
 
 def _expand(location: str) -> list[str]:
-    if _WEB_ADDRESS.match(location) or is_hub_dataset(location):
+    if is_hub_dataset(location):
         return [location]
+    if is_http(location):
+        address = Address(location, typed=location)
+        return [_reachable(address) if _names_data_file(address) else location]
     if is_remote(location):
+        location = _safe_to_print(location)
         system, pattern = file_system(location)
-        chained = "".join(location.partition("::")[1:])
+        chained = "".join(full_url(location).partition("::")[1:])
         try:
             if system.exists(pattern):
                 return [location]
-            found = [system.unstrip_protocol(path) + chained for path in system.glob(pattern)]
+            found = [_safe_to_print(system.unstrip_protocol(path) + chained) for path in system.glob(pattern)]
         except Exception as error:  # each file system has its own kinds, for names, log-ins and networks
             raise remote_failure(location, error) from error
     else:
@@ -74,13 +88,37 @@ def _expand(location: str) -> list[str]:
     raise InputError(f"{location[:200]} matches no file with pages; check the pattern.")
 
 
+def _safe_to_print(url: str) -> str:
+    return url if without_login(url) == url else Address(url)
+
+
+def _names_data_file(address: Address) -> bool:
+    """Any other address is a page's."""
+    path = "/" + address.partition("://")[2].partition("/")[2]
+    is_file = suffix_of(path) in DATA_SUFFIXES or is_path_list(path) or is_compressed_by_name(path)
+    return is_file and not path.endswith("/")
+
+
+def _reachable(address: Address) -> Address:
+    try:
+        with open_raw(address) as raw:
+            start = raw.peek(SNIFFED_BYTES)
+    except DamagedFile as error:
+        raise InputError(str(error)) from None
+    if looks_like_html(start) and suffix_of(address) not in SUFFIXES["html"]:
+        raise InputError(
+            f"{address} gives a web page, not the file; give the address of the download itself."
+        )
+    return address
+
+
 def _is_wanted(match: str, pattern: str) -> bool:
     typed = PurePath(pattern).parts
     if any(is_litter(part) and part not in typed for part in PurePath(match).parts):
         return False
     if _is_folder(match):
         return "**" not in pattern  # that pattern matches the folder's files too
-    return format_of(match) is not None
+    return is_path_list(pattern) or format_of(match) is not None
 
 
 def _remedy(location: str) -> str:
@@ -93,6 +131,8 @@ def _remedy(location: str) -> str:
 
 
 def _is_folder(location: str) -> bool:
+    if is_http(location):
+        return False
     if is_remote(location):
         system, path = file_system(location)
         return system.isdir(path)
@@ -100,7 +140,7 @@ def _is_folder(location: str) -> bool:
 
 
 def _format(location: str) -> str:
-    if _WEB_ADDRESS.match(location):
+    if is_http(location) and not isinstance(location, Address):
         return WEB
     if is_hub_dataset(location):
         return "hub"
@@ -120,7 +160,7 @@ def _format(location: str) -> str:
 
 def _short_names(locations: list[str]) -> dict[str, str]:
     """Each file's name, with as many of its folders as tell it from the others: ids hold no full paths."""
-    absolute = {at: at.partition("::")[0] if is_remote(at) else os.path.abspath(at) for at in locations}  # noqa: PTH100
+    absolute = {at: _whole_path(at) for at in locations}
     names: dict[str, str] = {}
     unnamed, depth = {path: PurePath(path).parts for path in absolute.values()}, 1
     while unnamed:
@@ -129,4 +169,16 @@ def _short_names(locations: list[str]) -> dict[str, str]:
             if counts[parts[-depth:]] == 1 or depth >= len(parts):
                 names[path] = clean_name("/".join(unnamed.pop(path)[-depth:]))
         depth += 1
-    return {location: names[path] for location, path in absolute.items()}
+    by_location, uses = {}, Counter[str]()
+    for location, path in absolute.items():
+        uses[path] += is_http(location)  # two addresses may differ only in their query, which is never shown
+        by_location[location] = names[path] + (f"#{uses[path]}" if uses[path] > 1 else "")
+    return by_location
+
+
+def _whole_path(location: str) -> str:
+    if is_http(location):
+        return unquote(location)
+    if is_hub_dataset(location):
+        return location.partition("?")[0]
+    return location.partition("::")[0] if is_remote(location) else os.path.abspath(location)  # noqa: PTH100

@@ -3,6 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import chain, count, groupby
 from typing import Any
 
@@ -11,11 +13,14 @@ from genrebench.core.page import Page
 from genrebench.core.page_batch import PageBatch, in_batches
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.readers.addresses import without_login
 from genrebench.io.readers.columns import MissingColumn
 from genrebench.io.readers.folders import sources_in
-from genrebench.io.readers.formats import BATCH_READERS, READERS
+from genrebench.io.readers.formats import BATCH_READERS, READERS, until_damage
+from genrebench.io.readers.hub_dataset import hub_files
 from genrebench.io.readers.locations import FOLDER, WEB, resolve
 from genrebench.io.readers.objects import as_list, as_page, is_location, is_one_page, is_table, items_of
+from genrebench.io.readers.samples import Sample, is_cheap_to_read_whole
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.unpacking import DamagedFile
 
@@ -27,9 +32,10 @@ _MASKED = ("crawl", "benchmark", "hub")
 class Reading:
     """Iterate for the pages, then call `finish`. A damaged file does not stop the other files."""
 
-    def __init__(self, inputs: Any, fetch: Fetch | None = None) -> None:
+    def __init__(self, inputs: Any, fetch: Fetch | None = None, sample: Sample | None = None) -> None:
         items = _listed(inputs)
-        resolved = iter(resolve([os.fspath(item) for item in items if is_location(item)]))
+        self._typed = [os.fspath(item) for item in items if is_location(item)]
+        resolved = iter(resolve(self._typed))
         # Each is a Source, or an object that holds pages.
         self.inputs = [each for item in items for each in (next(resolved) if is_location(item) else [item])]
         if not any(map(is_location, as_list(inputs))) and any(s.format in _MASKED for s in self.sources):
@@ -37,6 +43,7 @@ class Reading:
             raise InputError("Give crawls, benchmarks and Hub datasets in a list, not as an iterator.")
         self.skipped: Counter[str] = Counter()
         self.damage: list[str] = []
+        self.sample = sample
         self._fetch = fetch
 
     @property
@@ -44,8 +51,11 @@ class Reading:
         return [item for item in self.inputs if isinstance(item, Source)]
 
     def __iter__(self) -> Iterator[Page]:
+        return self._sampled(self.sample) if self.sample else self._pages(self.inputs)
+
+    def _pages(self, inputs: list[Any]) -> Iterator[Page]:
         positions = map(str, count())
-        for on_web, run in groupby(self.inputs, lambda item: isinstance(item, Source) and item.format == WEB):
+        for on_web, run in groupby(inputs, lambda item: isinstance(item, Source) and item.format == WEB):
             if on_web:
                 yield from self._fetched([source.location for source in run])
                 continue
@@ -56,7 +66,10 @@ class Reading:
                     yield from map(as_page, items_of(item), positions)
 
     def files(self, source: Source) -> Iterator[Source]:
-        """What is in a folder, or else the source itself."""
+        """What is in a folder or a Hub dataset, or else the source itself."""
+        if source.format == "hub" and source.hub_file is None:
+            yield from hub_files(source)
+            return
         if source.format != FOLDER:
             yield source
             return
@@ -75,14 +88,26 @@ class Reading:
 
     def refuse_as_output(self, output: StrPath) -> None:
         """Refuse an output that would replace an input, or a folder that holds one."""
-        refuse_overlap(output, (source.location for source in self.sources))
+        refuse_overlap(output, [*self._typed, *(source.location for source in self.sources)])
 
     def finish(self) -> None:
         """Say what was passed over, and raise `DamagedFile` if any file could not be read to its end."""
         if self.skipped:
             say("Skipped: " + ", ".join(f"{kind} ({n:,})" for kind, n in self.skipped.most_common()) + ".")
         if self.damage:
-            raise DamagedFile("\n".join(self.damage))
+            raise DamagedFile("\n".join(dict.fromkeys(self.damage)))
+
+    def _sampled(self, sample: Sample) -> Iterator[Page]:
+        inputs = [each for item in self.inputs for each in (self.files(item) if _is_stored(item) else [item])]
+        files = list(filter(_is_stored, inputs))
+        if is_cheap_to_read_whole(files):
+            yield from sample.of_all(self._pages(inputs))
+            return
+        draws = [(file.name, sample.draw_from(file, self.skipped, self.damage)) for file in files]
+        if others := [item for item in inputs if not _is_stored(item)]:
+            best = sample.lowest_ranked(self._pages(others), sample.size)
+            draws.append(("", partial(sample.lowest_ranked, best)))
+        yield from sample.spread_over(draws)
 
     def _pages_in(self, source: Source) -> Iterator[Page]:
         for file in self.files(source):
@@ -90,27 +115,29 @@ class Reading:
 
     def _fetched(self, urls: list[str]) -> Iterator[Page]:
         if self._fetch is None:
-            raise InputError(f"{urls[0]} is a web address, which cannot be read here; give a file.")
+            raise InputError(f"{without_login(urls[0])} is a page on the web; give a file here.")
         pages = {page.id: page for page in self._fetch(list(dict.fromkeys(urls)))}
-        return (pages[url] for url in urls)
+        return (_without_login(pages[url]) for url in urls)
+
+
+def _is_stored(item: Any) -> bool:
+    return isinstance(item, Source) and item.format != WEB
+
+
+def _without_login(page: Page) -> Page:
+    return replace(page, id=without_login(page.id), url=page.url and without_login(page.url))
 
 
 def pages_of(source: Source, skipped: Counter[str], damage: list[str]) -> Iterator[Page]:
-    try:
-        yield from READERS[source.format](source, skipped)
-    except DamagedFile as error:
-        damage.append(str(error))
+    return until_damage(READERS[source.format](source, skipped), damage)
 
 
 def batches_of(sources: list[Source], skipped: Counter[str], damage: list[str]) -> Iterator[PageBatch]:
     """Of one file, or of several that are a page each."""
     if sources[0].format not in BATCH_READERS:
         yield from in_batches(page for source in sources for page in pages_of(source, skipped, damage))
-        return
-    try:
-        yield from BATCH_READERS[sources[0].format](sources[0], skipped)
-    except DamagedFile as error:
-        damage.append(str(error))
+    else:
+        yield from until_damage(BATCH_READERS[sources[0].format](sources[0], skipped), damage)
 
 
 def _holds_pages(table: Source) -> bool:

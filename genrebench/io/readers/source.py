@@ -17,6 +17,8 @@ class Source:
     row_groups: range | None = None  # to read only a part of a Parquet file,
     rows_before: int = 0  # and how many rows precede that part
     split: str | None = None  # the split that its folder or its own name stands for
+    hub_file: int | None = None  # which of the files of a Hub dataset's split
+    version: str | None = None  # for one of a list of remote files, of which none is asked before its turn
 
 
 def web_address(value: str | None) -> str | None:

@@ -9,8 +9,9 @@ from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.io.readers.benchmark_folder import INFO_FILE, benchmark_info, is_benchmark, read_benchmark
+from genrebench.io.readers.file_systems import file_system
 from genrebench.io.readers.source import Source
-from genrebench.io.readers.streams import file_system, is_remote
+from genrebench.io.readers.streams import is_remote
 
 _MARKS = (".genrebench", INFO_FILE)
 

@@ -7,14 +7,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import PurePath
 from typing import Any, TextIO
-from zipfile import BadZipFile
 
 from w3lib.encoding import html_encoding
 
-from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_PAGE_BYTES, MAX_ROW_BYTES
 from genrebench.io.files import StrPath
-from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_of
+from genrebench.io.readers.addresses import Address, full_url, is_http
+from genrebench.io.readers.file_systems import RemoteFile
+from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_of, decompressor_for
 
 _COMPRESSED_SUFFIX = re.compile(r"\.(gz|bz2|xz|zst|zstd)$", re.IGNORECASE)
 _URL = re.compile(r"[a-zA-Z][a-zA-Z0-9+]+(://|::)")
@@ -31,50 +32,39 @@ def plain_name(location: StrPath) -> str:
     return _COMPRESSED_SUFFIX.sub("", PurePath(os.fspath(location).partition("::")[0]).name)
 
 
+def is_compressed_by_name(location: str) -> bool:
+    return _COMPRESSED_SUFFIX.search(location) is not None
+
+
 def suffix_of(location: StrPath) -> str:
     return PurePath(plain_name(location)).suffix.lower()
 
 
 def inside(folder: str, name: str) -> str:
     """The location of a folder's entry. In fsspec's "zip://a::b.zip", the path is the first part."""
-    path, mark, container = folder.partition("::") if is_remote(folder) else (folder, "", "")
-    return f"{path if path.endswith('/') else path + '/'}{name}{mark}{container}"
-
-
-def file_system(url: str) -> tuple[Any, str]:
-    """The fsspec file system of a URL, and the path within it."""
-    import fsspec
-
-    if re.search(r"(^|::)https?://", url, re.IGNORECASE):
-        raise InputError(f"{url} is a web address, which is only fetched as a page; download the file first.")
-    try:
-        return fsspec.core.url_to_fs(url)
-    except Exception as error:
-        raise remote_failure(url, error) from error
-
-
-def remote_failure(url: str, error: Exception) -> GenrebenchError:
-    """One sentence for whatever a file system or the Hub's client raised."""
-    reason = " ".join(str(error).split())[:300].rstrip(".")
-    is_mistake = isinstance(error, ValueError | ImportError | FileNotFoundError | BadZipFile)
-    return (InputError if is_mistake else GenrebenchError)(
-        f"{url} cannot be opened ({reason}); check the address and your access to it."
-    )
+    path, mark, container = full_url(folder).partition("::") if is_remote(folder) else (folder, "", "")
+    location = f"{path if path.endswith('/') else path + '/'}{name}{mark}{container}"
+    return Address(location) if isinstance(folder, Address) else location
 
 
 def open_raw(location: StrPath) -> io.BufferedReader:
     """The bytes as they are stored."""
     try:
-        if is_remote(location):
-            system, path = file_system(str(location))
-            stream = io.BufferedReader(system.open(path, "rb"), _BUFFER_BYTES)
-            vars(stream)["system"] = system  # that of a zip file closes when nothing refers to it
-            return stream
+        if isinstance(location, str) and is_remote(location):
+            return io.BufferedReader(_open_remote(location), _BUFFER_BYTES)
         return io.BufferedReader(io.FileIO(location), _BUFFER_BYTES)
     except FileNotFoundError:
         raise InputError(f"{location} does not exist; check the path.") from None
     except IsADirectoryError:
         raise InputError(f"{location} is a folder; give a file.") from None
+
+
+def _open_remote(url: str) -> io.RawIOBase:
+    if not is_http(url):
+        return RemoteFile(url)
+    from genrebench.io.readers.download import Download
+
+    return Download(url if isinstance(url, Address) else Address(url))
 
 
 @contextmanager
@@ -86,13 +76,16 @@ def open_bytes(
     `start_at` is an offset as `Unpacked.stored_offset` gives it.
     """
     with open_raw(location) as raw:
-        new = compression_of(raw.peek(16))
-        raw.seek(start_at)
+        new, unwanted = decompressor_for(raw, str(location)), 0
+        if start_at:
+            first_member = raw.tell()
+            raw.seek(start_at)
+            if new and not compression_of(raw.read(16)):  # it was compressed as a whole
+                unwanted = start_at
+            raw.seek(first_member if unwanted else start_at)
         if not new:
             yield raw
             return
-        unwanted = 0 if compression_of(raw.read(16)) else start_at
-        raw.seek(start_at - unwanted)
         stream: Any = io.BufferedReader(Unpacked(raw, new, str(location), allowance), _BUFFER_BYTES)
         while unwanted and (passed := stream.read(min(unwanted, _BUFFER_BYTES))):
             unwanted -= len(passed)
@@ -102,7 +95,7 @@ def open_bytes(
 def first_bytes(location: StrPath, size: int) -> bytes:
     """The start of the unpacked content. Any damage shows when the file is really read."""
     start = b""
-    with open_bytes(location) as stream, suppress(DamagedFile):
+    with suppress(DamagedFile), open_bytes(location) as stream:
         while len(start) < size and (more := stream.read1(size - len(start))):
             start += more
     return start

@@ -2,9 +2,11 @@
 
 import io
 import re
+from collections import deque
 from collections.abc import Callable
+from functools import partial
 from importlib import import_module
-from typing import Any, BinaryIO
+from typing import Any
 
 from genrebench.core.errors import GenrebenchError
 from genrebench.core.limits import MAX_DECOMPRESSION_RATIO
@@ -14,6 +16,9 @@ NewDecompressor = Callable[[], Any]
 REMEDY = "get the file again to have the rest."
 
 _CHUNK_BYTES = 2**16
+_MEMBERS_REMEMBERED = 2**12
+_ZSTD_FRAME, _DICTIONARY_FRAME = b"\x28\xb5\x2f\xfd", b"\x5d\x2a\x4d\x18"
+_MOST_DICTIONARY_BYTES = 2**25  # four times what the WARC specification asks for
 
 
 class DamagedFile(GenrebenchError):
@@ -26,12 +31,16 @@ def _gzip() -> Any:
     return igzip_lib.IgzipDecompressor(igzip_lib.DECOMP_GZIP)
 
 
+def _zstd(dictionary: Any = None) -> Any:
+    return import_module("backports.zstd").ZstdDecompressor(dictionary)
+
+
 # Known by their first bytes: browsers and download tools unpack files and leave the name as it was.
 _COMPRESSIONS: dict[re.Pattern[bytes], NewDecompressor] = {
     re.compile(rb"\x1f\x8b"): _gzip,
     re.compile(rb"BZh\d1AY&SY"): lambda: import_module("bz2").BZ2Decompressor(),
     re.compile(rb"\xfd7zXZ\0"): lambda: import_module("lzma").LZMADecompressor(),
-    re.compile(rb"\x28\xb5\x2f\xfd"): lambda: import_module("backports.zstd").ZstdDecompressor(),
+    re.compile(rb"\x28\xb5\x2f\xfd|[\x50-\x5f]\x2a\x4d\x18"): _zstd,  # or a skippable frame
 }
 
 
@@ -39,14 +48,36 @@ def compression_of(start: bytes) -> NewDecompressor | None:
     return next((new for magic, new in _COMPRESSIONS.items() if magic.match(start)), None)
 
 
+def decompressor_for(packed: io.BufferedReader, name: str) -> NewDecompressor | None:
+    """For a file that stands at its start. The dictionary that may open a .warc.zst is read from it."""
+    start = packed.peek(16)
+    if not start.startswith(_DICTIONARY_FRAME):
+        return compression_of(start)
+    from backports import zstd
+
+    size = int.from_bytes(packed.read(8)[4:], "little")
+    content = packed.read(min(size, _MOST_DICTIONARY_BYTES))
+    try:
+        if len(content) == size and content.startswith(_ZSTD_FRAME):
+            content = _zstd().decompress(content, _MOST_DICTIONARY_BYTES)
+        elif len(content) < size:
+            raise ValueError
+        new = partial(_zstd, zstd.ZstdDict(content, is_raw=True))
+        new()
+    except (ValueError, zstd.ZstdError):
+        raise DamagedFile(f"{name} is cut off or damaged in its dictionary; {REMEDY}") from None
+    return new
+
+
 class Unpacked(io.RawIOBase):
     """A compressed file's content. It may grow by the stated ratio, plus `allowance` bytes."""
 
-    def __init__(self, packed: BinaryIO, new: NewDecompressor, name: str, allowance: int) -> None:
+    def __init__(self, packed: io.BufferedIOBase, new: NewDecompressor, name: str, allowance: int) -> None:
         self._packed, self._new, self._name, self._allowance = packed, new, name, allowance
         self._decompressor = new()
-        self._taken = self._given = 0
-        self._member_start = (0, 0)  # unpacked, and in the file
+        self._taken, self._given = packed.tell(), 0
+        # Where each starts, unpacked and in the file.
+        self._members = deque([(0, self._taken)], _MEMBERS_REMEMBERED)
 
     def readable(self) -> bool:
         return True
@@ -55,8 +86,11 @@ class Unpacked(io.RawIOBase):
         return self._given
 
     def stored_offset(self, position: int) -> int:
-        """The place in the file of the member being read, if it begins at this position."""
-        return self._member_start[1] if position == self._member_start[0] else position
+        """The place in the file of the member that begins at this position, if one does. Ask in order."""
+        while len(self._members) > 1 and self._members[1][0] <= position:
+            self._members.popleft()
+        unpacked, stored = self._members[0]
+        return stored if position == unpacked else position
 
     def readinto(self, buffer: Any) -> int:
         data = b""
@@ -89,10 +123,10 @@ class Unpacked(io.RawIOBase):
             if not (packed := self._read()):
                 return None
         self._decompressor = self._new()
-        self._member_start = (self._given, self._taken - len(packed))
+        self._members.append((self._given, self._taken - len(packed)))
         return packed
 
     def _read(self) -> bytes:
-        packed = self._packed.read(_CHUNK_BYTES)
+        packed = self._packed.read1(_CHUNK_BYTES)
         self._taken += len(packed)
         return packed
