@@ -9,12 +9,13 @@ from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 from genrebench.core.errors import InputError
-from genrebench.core.page_batch import PageBatch
+from genrebench.core.page_batch import PageBatch, in_batches
 from genrebench.io.readers.addresses import is_http
 from genrebench.io.readers.formats import FILE_FORMATS
 from genrebench.io.readers.locations import WEB
 from genrebench.io.readers.reading import Reading, batches_of
 from genrebench.io.readers.rows import open_parquet
+from genrebench.io.readers.samples import Sample
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote
 from genrebench.scale.workers import Note, ReadByWorker
@@ -29,21 +30,30 @@ _REMOTE_FILE_BYTES = 2**30  # a guess, as asking would cost a request for each
 
 @dataclass(frozen=True)
 class Shard:
-    """One file, some row groups of a Parquet file, or a run of files that are one page each."""
+    """One file, some row groups of a Parquet file, a run of files that are one page each, or a sample."""
 
     sources: tuple[Source, ...]
     size: int  # in bytes as stored; 0 if only this process should read it
     directory: str = field(default_factory=os.getcwd)  # relative paths start here, on any machine
+    sample: Sample | None = None
 
     def __iter__(self) -> Iterator["PageBatch | ShardEnd"]:
         end = ShardEnd(self)
         sources = [replace(source, location=self._locate(source.location)) for source in self.sources]
-        for batch in batches_of(sources, end.skipped, end.damage):
-            if sources[0] != self.sources[0]:  # rows name an archive as the user did
-                for at, place in batch.archive_places.items():
-                    batch.archive_places[at] = place._replace(file=self.sources[0].location)
+        moved = {a.location: b.location for a, b in zip(sources, self.sources, strict=True) if a != b}
+        for batch in self._batches(sources, end):
+            for at, place in batch.archive_places.items():
+                if place.file in moved:  # rows name an archive as the user did
+                    batch.archive_places[at] = place._replace(file=moved[place.file])
             yield batch
         yield end
+
+    def _batches(self, sources: list[Source], end: "ShardEnd") -> Iterator[PageBatch]:
+        if self.sample is None:
+            return batches_of(sources, end.skipped, end.damage)
+        reading = Reading(sources, sample=self.sample)
+        reading.skipped, reading.damage = end.skipped, end.damage
+        return in_batches(reading)
 
     def _locate(self, location: str) -> str:
         is_found_here = is_remote(location) or Path(self.directory) == Path.cwd()
@@ -62,16 +72,20 @@ class ShardEnd(Note):
 
 
 def can_be_sharded(reading: Reading) -> bool:
-    is_stored = (isinstance(item, Source) and item.format != WEB for item in reading.inputs)
-    return not reading.sample and all(is_stored)
+    return all(isinstance(item, Source) and item.format != WEB for item in reading.inputs)
 
 
 def plan_shards(reading: Reading, least_bytes: float = 0) -> Iterator[Shard]:
     """Row groups of a Parquet file stay together until they have `least_bytes`."""
     if not can_be_sharded(reading):
-        problem = "A sample is not" if reading.sample else "Only files and folders can be"
-        raise InputError(f"{problem} split into shards; write to one file, on this machine.")
+        raise InputError(
+            "Only files and folders can be split into shards; write to one file, on this machine."
+        )
     files = (file for source in reading.sources for file in reading.files(source))
+    if reading.sample:  # one shard, as each file's share depends on what the others gave
+        if sources := tuple(files):
+            yield Shard(sources, size=0, sample=reading.sample)
+        return
     for are_documents, run in groupby(files, lambda file: file.format in ("html", "text")):
         if are_documents:
             while documents := tuple(islice(run, _DOCUMENTS_PER_SHARD)):

@@ -30,8 +30,11 @@ class FileServer(ThreadingHTTPServer):
 
 
 @contextmanager
-def serving(files):
+def serving(files, tls=None):
     with FileServer(files) as server:
+        if tls:
+            server.socket = tls.wrap_socket(server.socket, server_side=True)
+            server.url = server.url.replace("http", "https")
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         try:
             yield server

@@ -4,12 +4,14 @@ import gzip
 import io
 import json
 import socket
+import ssl
 from base64 import b64encode
 from itertools import pairwise
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import trustme
 
 from genrebench import GenrebenchError, InputError, predict, read
 from genrebench.api.inputs import open_inputs
@@ -119,6 +121,8 @@ def test_a_list_is_read_by_address_from_disk_and_in_a_copy_of_the_tree(server, t
     assert urls_in(f"{server.url}/{SNAPSHOT}/warc.paths.gz") == expected
     (tmp_path / "wet.paths.gz").write_bytes(listing(*PATHS, "", PATHS[0]))
     assert urls_in(tmp_path / "wet.paths.gz") == expected
+    (tmp_path / "first.txt").write_text("\r\n".join(PATHS[:2]), "utf-8-sig")
+    assert urls_in(tmp_path / "first.txt") == expected[:8]
     for path in (PATHS[0], PATHS[2], f"{SNAPSHOT}/warc.paths.gz"):
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_bytes(server.files[f"/{path}"])
@@ -172,6 +176,17 @@ def test_a_list_chooses_no_file_system(server, entry):
     server.files["/warc.paths.gz"] = listing(entry)
     with pytest.raises(InputError, match="line 1"):
         read(f"{server.url}/warc.paths.gz")
+
+
+def test_certificates_are_checked(tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    with serving({"/a.warc.gz": warc("a")}, context) as server:
+        with pytest.raises(GenrebenchError, match="CERTIFICATE_VERIFY_FAILED"):
+            read(f"{server.url}/a.warc.gz")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "ca.pem"))
+        assert urls_in(f"{server.url}/a.warc.gz") == urls("a")
 
 
 def test_proxies_are_used(server, monkeypatch):

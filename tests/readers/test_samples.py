@@ -86,5 +86,9 @@ def test_predict_and_features_take_the_same_sample(tmp_path):
     assert [row["id"] for row in predict(file, models="ki04", sample=4, seed=2)] == ids
     features(file, tmp_path / "a.parquet", "counts", sample=4, seed=2)
     assert pq.read_table(tmp_path / "a.parquet")["id"].to_pylist() == ids
+    for seed, reused in [(1, 0), (2, 0), (2, 1)]:
+        result = predict(file, tmp_path / "labels", models="ki04", sample=4, seed=seed)
+        assert (result.pages, result.shards_reused) == (4, reused)
+    assert [row["id"] for row in result] == ids
     with pytest.raises(InputError, match="give 1 or more"):
         read(file, sample=0)

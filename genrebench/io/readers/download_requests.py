@@ -11,13 +11,12 @@ import httpx2
 from genrebench import __version__
 from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_REDIRECTS
-from genrebench.core.networks import is_public, unwrapped_ip
+from genrebench.core.networks import is_public, looks_public, unwrapped_ip
 from genrebench.io.readers.addresses import Address
 
 SECONDS_BETWEEN_REQUESTS = 0.2  # to one host, from one process
 
 _SECONDS_OF_SILENCE = 60
-_PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".lan", ".home.arpa")
 _last_request: dict[str, float] = {}
 
 
@@ -73,8 +72,7 @@ class Requests:
             ips = [str(found[4][0]) for found in socket.getaddrinfo(url.raw_host, None)]
             is_private = not all(is_public(unwrapped_ip(ip)) for ip in ips)
         except (OSError, UnicodeError):  # perhaps only the proxy can look names up
-            name = url.host.rstrip(".")
-            is_private = "." not in name or name.endswith(_PRIVATE_ENDINGS)
+            is_private = not looks_public(url.host)
         if is_private:
             raise self._refusal(url)
 

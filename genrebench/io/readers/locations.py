@@ -16,7 +16,7 @@ from genrebench.io.readers.file_systems import file_system, remote_failure
 from genrebench.io.readers.folders import clean_name, is_litter
 from genrebench.io.readers.formats import DATA_SUFFIXES, SUFFIXES, format_of
 from genrebench.io.readers.hub_dataset import is_hub_dataset
-from genrebench.io.readers.path_lists import is_path_list, listed_files
+from genrebench.io.readers.path_lists import is_path_list, listed_files, looks_like_path_list
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.split_names import FORMATS_WITH_SPLITS, splits_by_name, splits_of_files
 from genrebench.io.readers.stored import is_output_folder, stored_format
@@ -31,7 +31,7 @@ _WILDCARD = re.compile(r"[*?\[]")
 def resolve(typed: Sequence[str]) -> list[list[Source]]:
     """The sources behind each path, pattern or URL."""
     matches = [_expand(location) for location in typed]
-    lists = {at: listed_files(at) for found in matches for at in found if is_path_list(at)}
+    lists = {at: listed_files(at) for found in matches for at in found if _is_list(at, len(found) == 1)}
     expanded = [[file for at in found for file in lists.get(at, [at])] for found in matches]
     # A list can name a hundred thousand files, so they are known by their names alone.
     listed = {file: str(format_of(file)) for files in lists.values() for file in files}
@@ -51,6 +51,12 @@ def resolve(typed: Sequence[str]) -> list[list[Source]]:
         return Source(location, name, format=formats[location], split=splits.get(location), version=version)
 
     return [[source(location) for location in found] for found in expanded]
+
+
+def _is_list(location: str, is_only_match: bool) -> bool:
+    if is_http(location) and not isinstance(location, Address):  # a page
+        return False
+    return is_path_list(location) or (is_only_match and looks_like_path_list(location))
 
 
 def _splits(formats: dict[str, str]) -> dict[str, str]:

@@ -9,17 +9,35 @@ from urllib.parse import urljoin
 
 from genrebench.core.errors import InputError
 from genrebench.io.readers.addresses import Address, full_url, is_http
-from genrebench.io.readers.formats import DATA_SUFFIXES
-from genrebench.io.readers.streams import bounded_lines, is_remote, open_text, suffix_of
+from genrebench.io.readers.formats import DATA_SUFFIXES, SUFFIXES
+from genrebench.io.readers.streams import (
+    bounded_lines,
+    decode_text,
+    first_bytes,
+    is_remote,
+    open_text,
+    suffix_of,
+)
 
 MIRROR_VARIABLE = "GENREBENCH_COMMONCRAWL"
 
 _COMMON_CRAWL, _COMMON_CRAWL_FOLDER = "https://data.commoncrawl.org/", "crawl-data"
 _MOST_FILES = 2_000_000  # twenty snapshots
+_SNIFFED_BYTES = 2**12
 
 
 def is_path_list(location: str) -> bool:
     return suffix_of(location) == ".paths"
+
+
+def looks_like_path_list(location: str) -> bool:
+    """For a part of a list that was saved under another name, which must not pass for a page of text."""
+    if is_remote(location) or suffix_of(location) in DATA_SUFFIXES or not Path(location).is_file():
+        return False
+    start = first_bytes(location, _SNIFFED_BYTES)
+    words = decode_text(start).split()[: -1 if len(start) == _SNIFFED_BYTES else None]
+    suffixes = {suffix_of(Address(word)) for word in words}
+    return bool(suffixes) and suffixes <= {*SUFFIXES["archive"], *SUFFIXES["parquet"]}
 
 
 def listed_files(location: str) -> list[str]:

@@ -38,7 +38,8 @@ class Reading:
         resolved = iter(resolve(self._typed))
         # Each is a Source, or an object that holds pages.
         self.inputs = [each for item in items for each in (next(resolved) if is_location(item) else [item])]
-        if not any(map(is_location, as_list(inputs))) and any(s.format in _MASKED for s in self.sources):
+        is_iterator_of_paths = self._typed and not any(map(is_location, as_list(inputs)))
+        if is_iterator_of_paths and any(source.format in _MASKED for source in self.sources):
             # Their masks are looked up in a second pass, which an iterator would leave empty.
             raise InputError("Give crawls, benchmarks and Hub datasets in a list, not as an iterator.")
         self.skipped: Counter[str] = Counter()
