@@ -29,6 +29,7 @@ def train(
     method: str = DEFAULT_METHOD,
     name: str | None = None,
     all_splits: bool = False,
+    sample: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
 ) -> Model:
@@ -36,16 +37,18 @@ def train(
 
     `unlabelled` pages are co-trained on; any labels that they carry are ignored. `outside` pages are
     known to fit no genre. Unless `all_splits` is set, the test split's pages are left out of all three.
+    With `sample`, only so many of the unlabelled pages are read.
     """
     classifier = new_classifier(method, seed)
     if method != DEFAULT_METHOD and outside is not None:
         raise InputError(
             f"The method '{method}' cannot learn from pages outside the palette; leave out --outside."
         )
+    if sample is not None and unlabelled is None:
+        raise InputError("--sample draws from the unlabelled pages; add --unlabelled INPUT, or leave it out.")
     # Open every input first, so that a wrong name is refused before any work.
-    given, pool, of_no_genre = (
-        read([] if source is None else source) for source in (inputs, unlabelled, outside)
-    )
+    given, of_no_genre = read(inputs), read([] if outside is None else outside)
+    pool = read([] if unlabelled is None else unlabelled, sample=sample, seed=seed)
     if output is not None:
         for source in (inputs, unlabelled, outside):
             refuse_as_output(output, source)

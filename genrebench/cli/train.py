@@ -24,6 +24,9 @@ def train(
     all_splits: Annotated[
         bool, typer.Option("--all-splits", help="Train on a benchmark's test split too.")
     ] = False,
+    sample: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Read only so many random pages of --unlabelled.")
+    ] = None,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     json: JsonOption = False,
@@ -37,6 +40,7 @@ def train(
         method=method,
         name=name,
         all_splits=all_splits,
+        sample=sample,
         seed=seed,
         jobs=jobs,
     )

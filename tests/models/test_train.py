@@ -198,3 +198,11 @@ def test_a_model_names_its_encoders_and_an_unknown_one_asks_for_an_upgrade(saved
         later.writestr("model.json", json.dumps(stored))
     with pytest.raises(InputError, match="no encoder 'hashed' of version 99; upgrade"):
         genrebench.load_model(tmp_path / "later")
+
+
+def test_a_sample_of_the_unlabelled_pages_is_all_that_is_read(tmp_path):
+    write_rows(tmp_path / "pool.jsonl", as_rows(FRESH))
+    few, pool = invented_pages(count=4), tmp_path / "pool.jsonl"
+    sampled = genrebench.train(few, unlabelled=pool, sample=7)
+    assert sampled.digest == genrebench.train(few, unlabelled=list(genrebench.read(pool, sample=7))).digest
+    assert sampled.digest != genrebench.train(few, unlabelled=pool).digest
