@@ -14,7 +14,7 @@ from genrebench.io.readers.benchmark_folder import BenchmarkInfo, original_date
 from genrebench.io.tables import Row
 from genrebench.scale.workers import map_pages
 
-Fetch = Callable[[list[str]], Iterable[Page]]
+Fetch = Callable[..., Iterable[Page]]  # the crawler's `fetch`
 
 LIVE, WAYBACK = "live", "wayback"
 
@@ -77,7 +77,7 @@ class Refetching:
         rows_at: dict[str, list[Row]] = defaultdict(list)
         for url, row in wanted:
             rows_at[url].append(row)
-        results = map_pages(partial(examine, self._mask), fetch(list(rows_at)), jobs=1)
+        results = map_pages(partial(examine, self._mask), fetch(list(rows_at), in_order=False), jobs=1)
         for page, fetched in track(results, f"Fetching ({origin})", len(rows_at)):
             for row in rows_at[page.id]:
                 outcome = compare(row, fetched, origin)

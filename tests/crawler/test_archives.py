@@ -29,7 +29,9 @@ def warc_record(url, html, date="2024-08-01T10:00:00Z", headers=()):
     return packed.getvalue()
 
 
-def test_wayback_captures_are_paged_paced_and_separate_pages(web, tmp_path):
+def test_wayback_captures_are_paged_paced_and_separate_pages(web, tmp_path, monkeypatch):
+    monkeypatch.setattr("genrebench_crawler.net.pacing.WAYBACK_PAUSE", 0.1)
+
     async def index(request):
         assert (request.query["from"], request.query["to"], request.query["url"]) == (
             "2004",

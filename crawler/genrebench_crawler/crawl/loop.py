@@ -13,6 +13,7 @@ from genrebench_crawler.crawl.frontier import Frontier
 from genrebench_crawler.crawl.scheduler import Scheduler
 from genrebench_crawler.crawl.summary import describe, describe_finished, describe_sources
 from genrebench_crawler.crawl.visitor import Visitor
+from genrebench_crawler.net.robots import RobotsFiles
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.plan import CrawlPlan, make_plan, strata_of
@@ -32,11 +33,14 @@ _PAUSE_PER_SECOND_OF_SELECTING = 20
 
 
 class Crawl:
-    def __init__(self, recipe: Recipe, shard: CrawlShard, store: Store, web: Web) -> None:
+    def __init__(
+        self, recipe: Recipe, shard: CrawlShard, store: Store, web: Web, robots: RobotsFiles
+    ) -> None:
         self._recipe, self._shard, self._store, self._web = recipe, shard, store, web
+        self._robots = robots
         self._strata = strata_of(recipe)
         self._frontier = Frontier(self._strata, recipe.crawl.seed, store)
-        self._visitor = Visitor(recipe, web, store)
+        self._visitor = Visitor(recipe, web, robots, store)
         self._scheduler = Scheduler(self._visitor)
         self._saved_at = self._committed_at = float("-inf")
 
@@ -48,6 +52,7 @@ class Crawl:
             self._store.commit()
             yield describe_sources(self._recipe, self._strata, self._frontier.listings)
         filling.result()
+        self._robots.waits_for_slow_hosts = bool(self._store.state("needs_slow_hosts"))
         plan, conflicts = make_plan(self._recipe, self._strata, self._shard, self._store), set[str]()
         with closing(self._scheduler):
             while True:
@@ -62,6 +67,9 @@ class Crawl:
                 elif selection.conflicts != conflicts:
                     # Only a whole walk may add conflicts, or they would depend on timing.
                     conflicts = selection.conflicts
+                elif _needs_slow_hosts(selection):
+                    self._admit_slow_hosts()
+                    conflicts = set()  # a resumed run would start without them too
                 elif not await self._fetch_missing_pages(selection):
                     break
         yield self._finish(plan, conflicts)
@@ -79,6 +87,12 @@ class Crawl:
         info = store.state("info")
         if not info or not info["finished"] or info["shortfalls"]:
             store.forget_visits(_PASSING_PROBLEMS)
+
+    def _admit_slow_hosts(self) -> None:
+        """For good, so that a resumed crawl chooses the same pages."""
+        self._robots.waits_for_slow_hosts = True
+        self._store.set_state("needs_slow_hosts", True)
+        self._store.forget_visits(["slow_host"])
 
     async def _wait(self, least_seconds: float, has_news: bool = False) -> None:
         """Until there is something new to show and the pause is over, or nothing is left to wait for."""
@@ -125,3 +139,12 @@ class Crawl:
         self._store.set_pages((kept.page for kept in selection.kept), info)
         pack(self._store)
         return info
+
+
+def _needs_slow_hosts(selection: Selection) -> bool:
+    """Whether passing them over has left a quota unfilled, or a source without a page."""
+    tally = selection.tally
+    return any(
+        reasons["slow_host"] and not (tally.is_full(stratum) and tally.kept[stratum])
+        for stratum, reasons in selection.rejected.items()
+    )

@@ -7,6 +7,7 @@ from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.records import Capture, to_warc
 from genrebench.io.crawlstore.store import Store, Visit
 from genrebench_crawler.net.manners import Refused
+from genrebench_crawler.net.robots import RobotsFiles
 from genrebench_crawler.net.urls import home_of, page_key
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.parsing.extraction import (
@@ -29,8 +30,8 @@ _FEED_START = re.compile(rb"<(?:rss|feed|rdf:RDF)\b")
 
 
 class Visitor:
-    def __init__(self, recipe: Recipe, web: Web, store: Store) -> None:
-        self._recipe, self._web, self._store = recipe, web, store
+    def __init__(self, recipe: Recipe, web: Web, robots: RobotsFiles, store: Store) -> None:
+        self._recipe, self._web, self._robots, self._store = recipe, web, robots, store
         self._tdm_files = TdmFiles(web)
 
     async def visit(
@@ -47,7 +48,7 @@ class Visitor:
 
         find = self._page if request.purpose in ("page", "links") else self._leads
         try:
-            with faults_as_refusals():
+            with self._web.budget.visit(), faults_as_refusals():
                 visit, page = await find(request, get)
         except Refused as refusal:
             visit, page = Visit(refusal.reason), None
@@ -64,7 +65,7 @@ class Visitor:
         visit = page.found
         if visit.problem:
             return visit, None
-        opt_outs = page.opt_outs
+        opt_outs = page.opt_outs + await self._robots.opt_outs(capture)
         if not self._recipe.crawl.heeded(opt_outs):
             opt_outs = opt_outs + await self._tdm_files.opt_outs(page.undecided)
         if opt_out := self._recipe.crawl.heeded(opt_outs):

@@ -1,21 +1,16 @@
 """Keep requests away from private, loopback and link-local addresses."""
 
-import errno
+import asyncio
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
-from typing import Any
 from urllib.parse import urlsplit
 
 from genrebench.core.errors import InputError
 
 _NAT64 = ip_network("64:ff9b::/96")
-
-
-class BlockedAddress(OSError):
-    def __init__(self) -> None:
-        super().__init__(errno.EACCES, "outside allow_networks")
+_LOCAL_DOMAINS = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
 
 
 class AddressGuard:
@@ -26,10 +21,12 @@ class AddressGuard:
             raise InputError(f"{error}; write a range such as 127.0.0.0/8.") from None
         self._only_networks = only_networks
         self._typed: set[tuple[IPv4Address | IPv6Address, int]] = set()
+        self._typed_hosts: set[str] = set()
 
     def allow_typed(self, url: str) -> None:
         """Allow the addresses of this URL's host at its port, and https in place of plain http."""
         parts = urlsplit(url)
+        self._typed_hosts.add(parts.netloc)
         with suppress(OSError, UnicodeError):
             for *_, address in socket.getaddrinfo(parts.hostname, None):
                 ports = [parts.port] if parts.port else [80, 443]
@@ -48,12 +45,24 @@ class AddressGuard:
             return True
         return address.is_global and not address.is_multicast and not self._only_networks
 
-    def open_socket(self, address_info: Any) -> socket.socket:
-        """Called with the very address to connect to, so no later DNS answer can change it."""
-        family, kind, protocol, _, address = address_info
-        if not self.allows(*address[:2]):
-            raise BlockedAddress
-        return socket.socket(family, kind, protocol)
+    async def allows_through_proxy(self, url: str) -> bool:
+        """The proxy picks the address, so all that the name has here must be allowed.
+
+        Some networks leave outside names to the proxy. Those pass, unless they look like inside ones.
+        """
+        parts = urlsplit(url)
+        host, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+        try:
+            found = await asyncio.to_thread(socket.getaddrinfo, host, None)
+        except (OSError, UnicodeError):
+            return parts.netloc in self._typed_hosts or _looks_public(host.rstrip("."))
+        return all(self.allows(str(address[0]), port) for *_, address in found)
+
+
+def _looks_public(host: str) -> bool:
+    """A last label such as that of 0x7f.1 makes the name a number."""
+    domain, _, last_label = host.rpartition(".")
+    return bool(domain) and last_label[:1].isalpha() and not host.endswith(_LOCAL_DOMAINS)
 
 
 def _unwrapped(host: str) -> IPv4Address | IPv6Address:

@@ -9,7 +9,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from genrebench_crawler.net.hosts import Host, Hosts
+from genrebench_crawler.net.hosts import WAYBACK_PAUSE, Host, Hosts
 from genrebench_crawler.net.manners import Refused
 
 _BUSY = {429, 503}
@@ -19,7 +19,9 @@ _LEAST_BACKOFF = 0.5
 
 
 class PacingMiddleware:
-    """Reads the meta keys `pace` (least seconds since the last answer) and `attempts`."""
+    """Reads the meta keys `pace` (least seconds since the last answer), `attempts`, and for a 429
+    `attempts_if_limited`.
+    """
 
     def __init__(self, hosts: Hosts) -> None:
         self._hosts = hosts
@@ -37,8 +39,11 @@ class PacingMiddleware:
     def process_response(self, request: Request, response: Response) -> Request | Response:
         host, busy = self._holding.pop(request), response.status in _BUSY
         self._hosts.end_turn(host, request.url, "busy" if busy else "")
-        retry = _retry(request) if response.status in _WORTH_RETRYING else None
+        is_limited = response.status == 429
+        retry = _retry(request, is_limited) if response.status in _WORTH_RETRYING else None
         asked = _retry_after(response) if response.status >= 300 else 0
+        if is_limited and host.is_wayback:
+            asked = max(asked, WAYBACK_PAUSE)
         if busy or retry or asked:
             backoff = max(_LEAST_BACKOFF, host.gap, request.meta.get("pace", 0))
             doubling = 2 ** retry.meta["failures"] if retry and busy else 1
@@ -58,9 +63,9 @@ class PacingMiddleware:
         return None
 
 
-def _retry(request: Request) -> Request | None:
-    failures = request.meta.get("failures", 0) + 1
-    if failures >= request.meta.get("attempts", _ATTEMPTS):
+def _retry(request: Request, is_limited: bool = False) -> Request | None:
+    failures, attempts = request.meta.get("failures", 0) + 1, request.meta.get("attempts", _ATTEMPTS)
+    if failures >= (request.meta.get("attempts_if_limited", attempts) if is_limited else attempts):
         return None
     return request.replace(meta={**request.meta, "failures": failures})
 

@@ -1,59 +1,84 @@
-"""robots.txt as RFC 9309 has it, with Crawl-delay."""
+"""Fetch each origin's robots.txt, and obey it."""
 
-import re
 from typing import Self
 
-from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
 
+from genrebench.io.crawlstore.records import Capture
 from genrebench_crawler.net.hosts import Hosts
-from genrebench_crawler.net.manners import AGENT, Refused
+from genrebench_crawler.net.manners import Refused
 from genrebench_crawler.net.per_origin import PerOrigin
+from genrebench_crawler.net.robots_txt import RobotsTxt, refuses_training
 from genrebench_crawler.net.web import Web
 
-_BYTES_PARSED = 2**20  # the RFC asks for at least 500 KiB
-_AGENT_LINE = re.compile(r"\s*user-agent\s*:\s*([\w-]+)", re.IGNORECASE)
-_NO_RULES = Protego.parse("")
+_NO_RULES = RobotsTxt()
+_SLOW_SECONDS = 30
+_ATTEMPTS, _ATTEMPTS_IF_LIMITED = 2, 4
+
+
+class RobotsFiles:
+    def __init__(self, web: Web, hosts: Hosts) -> None:
+        self._web, self._hosts = web, hosts
+        self._files = PerOrigin(self._fetch)
+        self.waits_for_slow_hosts = True
+
+    async def check(self, url: str) -> None:
+        robots = await self._files.of(url)
+        if isinstance(robots, str):
+            raise Refused(robots)
+        if not robots.allows(url):
+            raise Refused("robots_disallowed")
+        if not self.waits_for_slow_hosts and self._is_slow(robots):
+            self._hosts.notices.tell_of_slow_host(self._hosts.of(url).name, robots.crawl_delay)
+            raise Refused("slow_host")
+
+    async def opt_outs(self, capture: Capture) -> list[str]:
+        """`noai` if a signal refuses training on the page or a frame. An archived page has only headers."""
+        for part in (capture, *capture.frames):
+            if refuses_training(",".join(part.header("content-signal") + part.header("content-usage"))):
+                return ["noai"]
+            robots = _NO_RULES if part.archived else await self._files.of(part.url)
+            if isinstance(robots, RobotsTxt) and not robots.allows_training(part.url):
+                return ["noai"]
+        return []
+
+    def _is_slow(self, robots: RobotsTxt) -> bool:
+        manners = self._hosts.manners
+        return max(_SLOW_SECONDS, manners.delay) < robots.crawl_delay <= manners.max_wait
+
+    async def _fetch(self, origin: str) -> RobotsTxt | str:
+        """The file, or the reason why nothing may be fetched."""
+        try:
+            capture = await self._web.get(
+                f"{origin}/robots.txt",
+                dont_obey_robotstxt=True,
+                attempts=_ATTEMPTS,
+                attempts_if_limited=_ATTEMPTS_IF_LIMITED,
+            )
+        except Refused as refusal:
+            reason = refusal.reason
+            if reason != "http_429" and reason.startswith(
+                ("http_2", "http_3", "http_4", "too_many_redirects")
+            ):
+                return _NO_RULES
+            is_answer = reason.startswith(("http_", "too_large", "undecodable", "cut_off"))
+            return "robots_unavailable" if is_answer else reason
+        robots = RobotsTxt(capture.body)
+        self._hosts.slow_down(self._hosts.of(f"{origin}/"), robots.crawl_delay)
+        return robots
 
 
 class RobotsMiddleware:
     """Each hop of a redirect is a request of its own, so each is checked."""
 
-    def __init__(self, web: Web, hosts: Hosts) -> None:
-        self._web, self._hosts = web, hosts
-        self._rules = PerOrigin(self._fetch_rules)
+    def __init__(self, files: RobotsFiles) -> None:
+        self._files = files
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler.spider.web, crawler.spider.hosts)  # type: ignore[union-attr]
+        return cls(crawler.spider.robots)  # type: ignore[union-attr]
 
     async def process_request(self, request: Request) -> None:
-        if request.meta.get("dont_obey_robotstxt"):
-            return
-        rules = await self._rules.of(request.url)
-        if isinstance(rules, str):
-            raise Refused(rules)
-        if not rules.can_fetch(request.url, AGENT):
-            raise Refused("robots_disallowed")
-
-    async def _fetch_rules(self, origin: str) -> Protego | str:
-        """The rules, or the reason why nothing may be fetched."""
-        try:
-            capture = await self._web.get(f"{origin}/robots.txt", dont_obey_robotstxt=True, attempts=2)
-        except Refused as refusal:
-            if refusal.reason.startswith(("http_2", "http_3", "http_4", "too_many_redirects")):
-                return _NO_RULES
-            is_answer = refusal.reason.startswith(("http_", "too_large", "undecodable"))
-            return "robots_unavailable" if is_answer else refusal.reason
-        lines = capture.body[:_BYTES_PARSED].decode("utf-8-sig", "replace").splitlines()
-        rules = Protego.parse("\n".join(map(_with_plain_agent, lines)))
-        self._hosts.slow_down(self._hosts.of(f"{origin}/"), rules.crawl_delay(AGENT) or 0)
-        return rules
-
-
-def _with_plain_agent(line: str) -> str:
-    """Protego would take a group for "genre" as ours, and one for "genrebench/1.0" as another's."""
-    if found := _AGENT_LINE.match(line):
-        return f"User-agent: {AGENT if found[1].lower() == AGENT else 'other'}"
-    return line
+        if not request.meta.get("dont_obey_robotstxt"):
+            await self._files.check(request.url)

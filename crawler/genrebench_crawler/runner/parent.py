@@ -7,11 +7,18 @@ import sys
 from collections.abc import Generator
 from contextlib import suppress
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, NamedTuple
 
 from genrebench.core.errors import GenrebenchError
+from genrebench.core.progress import say
 
 _SECONDS_TO_STOP = 2
+
+
+class Notice(NamedTuple):
+    """For the user, where an item is for the caller."""
+
+    text: str
 
 
 def run_spider(name: str, **arguments: Any) -> Generator[Any, None, None]:
@@ -29,7 +36,10 @@ def run_spider(name: str, **arguments: Any) -> Generator[Any, None, None]:
             while (item := pickle.load(child.stdout)) is not None:
                 if isinstance(item, Exception):
                     raise item
-                yield item
+                if isinstance(item, Notice):
+                    say(item.text)
+                else:
+                    yield item
         except (EOFError, pickle.UnpicklingError, BrokenPipeError):
             status = child.wait()
             log.seek(0)

@@ -8,6 +8,7 @@ from scrapy import Spider
 
 from genrebench_crawler.net.hosts import Hosts
 from genrebench_crawler.net.manners import Manners
+from genrebench_crawler.net.robots import RobotsFiles
 from genrebench_crawler.net.web import Web
 
 
@@ -20,7 +21,11 @@ class PoliteSpider(Spider):
 
     @cached_property
     def web(self) -> Web:
-        return Web(self.crawler)
+        return Web(self.crawler, self.hosts)
+
+    @cached_property
+    def robots(self) -> RobotsFiles:
+        return RobotsFiles(self.web, self.hosts)
 
     @cached_property
     def hosts(self) -> Hosts:

@@ -1,7 +1,7 @@
 """The spider that fetches given addresses."""
 
 import asyncio
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from datetime import UTC
@@ -18,7 +18,7 @@ from genrebench_crawler.parsing.navigation import find_nothing, open_page
 from genrebench_crawler.parsing.opt_outs import TdmFiles
 from genrebench_crawler.spiders.base import PoliteSpider
 
-_MOST_AHEAD = 256
+_MOST_UNDER_WAY = 2000  # most of them wait for their host's turn
 
 
 class FetchSpider(PoliteSpider):
@@ -28,32 +28,54 @@ class FetchSpider(PoliteSpider):
     archived = False
 
     async def items(self) -> AsyncIterator[Page]:
-        """In the order of the addresses."""
+        """As they arrive, so that a slow host holds up no other."""
+        by_origin = defaultdict[str, list[str]](list)
+        for asked in reversed(self.urls):
+            by_origin[origin_of(absolute_url(asked) or "")].append(asked)
         if self.typed:
-            origins = {origin_of(url) for url in map(absolute_url, self.urls) if url}
-            await asyncio.gather(*(asyncio.to_thread(self.manners.guard.allow_typed, url) for url in origins))
-        self._places = defaultdict[str, asyncio.Semaphore](lambda: asyncio.Semaphore(VISITS_PER_HOST))
-        tdm_files, under_way = TdmFiles(self.web), deque[asyncio.Task[Page]]()
-        for url in self.urls:
-            under_way.append(asyncio.create_task(self._fetch(url, tdm_files)))
-            if len(under_way) > _MOST_AHEAD:
-                yield await under_way.popleft()
-        while under_way:
-            yield await under_way.popleft()
+            allow = self.manners.guard.allow_typed
+            await asyncio.gather(*(asyncio.to_thread(allow, origin) for origin in by_origin if origin))
+        self._tdm_files = TdmFiles(self.web)
+        self._places = asyncio.Semaphore(_MOST_UNDER_WAY)
+        self._arrived = asyncio.Queue[Page | Exception](1)
+        tasks = [
+            asyncio.create_task(self._work_through(waiting))
+            for waiting in reversed(by_origin.values())
+            for _ in waiting[:VISITS_PER_HOST]
+        ]
+        try:
+            for _ in self.urls:
+                if isinstance(page := await self._arrived.get(), Exception):
+                    raise page
+                yield page
+        finally:
+            for task in tasks:
+                task.cancel()
 
-    async def _fetch(self, asked: str, tdm_files: TdmFiles) -> Page:
+    async def _work_through(self, waiting: list[str]) -> None:
+        try:
+            while waiting:
+                asked = waiting.pop()
+                async with self._places:
+                    with self.web.budget.visit():
+                        await self._arrived.put(await self._fetch(asked))
+        except Exception as error:
+            await self._arrived.put(error)
+
+    async def _fetch(self, asked: str) -> Page:
         url = absolute_url(asked)
         if url is None:
             return Page(asked, problem="bad_url")
-        async with self._places[origin_of(url)]:
-            try:
-                with faults_as_refusals():
-                    get = partial(self.web.get, html_only=True)
-                    capture, page = await open_page(url, get, find_nothing)
-            except Refused as refusal:
-                return Page(asked, url=url, problem=refusal.reason)
-            if opt_outs := page.opt_outs or await tdm_files.opt_outs(page.undecided):
-                return Page(asked, url=capture.url, problem=opt_outs[0])
+        try:
+            with faults_as_refusals():
+                get = partial(self.web.get, html_only=True, is_wayback=self.archived)
+                capture, page = await open_page(url, get, find_nothing)
+        except Refused as refusal:
+            return Page(asked, url=url, problem=refusal.reason)
+        # An archive's own robots.txt does not speak for the sites that it replays.
+        signalled = [] if self.archived else await self.robots.opt_outs(capture)
+        if opt_outs := page.opt_outs or signalled or await self._tdm_files.opt_outs(page.undecided):
+            return Page(asked, url=capture.url, problem=opt_outs[0])
         return Page(
             id=asked,
             html=capture.html,

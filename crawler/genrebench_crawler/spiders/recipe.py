@@ -36,7 +36,9 @@ class CrawlSpider(_RecipeSpider):
     async def items(self) -> AsyncIterator[CrawlInfo]:
         with open_store(self.output) as store:
             self.hosts.remember_in(store, resumed=store.state("shard") is not None)
-            async for info in Crawl(self.recipe, CrawlShard.parse(self.shard), store, self.web).run():
+            shard = CrawlShard.parse(self.shard)
+            self.hosts.shards = shard.total
+            async for info in Crawl(self.recipe, shard, store, self.web, self.robots).run():
                 yield info
 
 
