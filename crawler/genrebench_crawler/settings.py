@@ -7,6 +7,7 @@ SPIDER_MODULES = ["genrebench_crawler.spiders"]
 LOG_LEVEL = "ERROR"
 
 TWISTED_REACTOR_ENABLED = False
+ASYNCIO_EVENT_LOOP = "asyncio.SelectorEventLoop"  # libcurl needs it, and Windows has another default
 EXTENSIONS_BASE: dict[str, int] = {}  # two of them would open ports
 SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
 DOWNLOAD_HANDLERS = {

@@ -37,7 +37,8 @@ def items_of(spider, **arguments):
         except Exception as error:
             errors.append(error)
 
-    asyncio.run(run(spider, listen, **arguments))
+    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+        runner.run(run(spider, listen, **arguments))
     if errors:
         raise errors[0]
     return found

@@ -13,6 +13,7 @@ import brotli
 import trustme
 from aiohttp import web as aiohttp_web
 from backports import zstd
+from OpenSSL import crypto
 
 from genrebench_crawler.net import handler, memory
 from genrebench_crawler.net.manners import Refused
@@ -95,6 +96,15 @@ def test_a_python_without_certificates_uses_certifi(web, tmp_path, monkeypatch):
     monkeypatch.setattr(handler.certifi, "where", lambda: str(tmp_path / "ca.pem"))
     for variable in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
         monkeypatch.setenv(variable, str(tmp_path / "missing"))
+    assert len(crawl_urls(tmp_path, [web.member(tls=context).url()]).pages) == 1
+
+
+def test_a_folder_of_certificates_is_trusted(web, tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    name = crypto.load_certificate(crypto.FILETYPE_PEM, authority.cert_pem.bytes()).subject_name_hash()
+    authority.cert_pem.write_to_path(tmp_path / f"{name:08x}.0")
+    monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
     assert len(crawl_urls(tmp_path, [web.member(tls=context).url()]).pages) == 1
 
 

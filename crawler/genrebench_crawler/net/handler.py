@@ -168,9 +168,7 @@ class _Connection:
 def _trust_options() -> dict[int, Any]:
     """The system's certificate authorities, which OpenSSL's two variables can move, or else certifi's."""
     paths = ssl.get_default_verify_paths()
-    is_moved = "SSL_CERT_FILE" in os.environ or "SSL_CERT_DIR" in os.environ
-    # With a folder, libcurl reads the file anew for each connection.
-    file, folder = paths.cafile or certifi.where(), paths.capath if is_moved or not paths.cafile else None
+    file, folder = paths.cafile or certifi.where(), paths.capath
     return {
         pycurl.CAINFO: os.fsencode(file),
         pycurl.PROXY_CAINFO: os.fsencode(file),
