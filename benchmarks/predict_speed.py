@@ -1,10 +1,9 @@
-"""`predict` on one core, beside lexbor's parse alone and rs-trafilatura (which needs Python 3.12).
+"""`predict` in CPU time on one core, beside lexbor's parse alone and rs-trafilatura (which needs Python 3.12).
 
 All get the same pages from memory. Loading the models is left out; benchmarks.startup measures that.
 """
 
 import argparse
-import os
 from collections.abc import Callable
 from importlib.util import find_spec
 
@@ -12,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 import genrebench
 from benchmarks.corpora import corpus
-from benchmarks.timing import best_seconds
+from benchmarks.timing import best_seconds, cpu_seconds, use_one_core
 from genrebench.cli.output import print_table
 from genrebench.models.model import SHIPPED
 
@@ -24,8 +23,7 @@ def main() -> None:
     parser.add_argument("--corpus", default="wcxb-dev")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    if hasattr(os, "sched_setaffinity"):  # the worker process must share our core
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    use_one_core()
     pages = list(genrebench.read(corpus(options.corpus)))
     models = [genrebench.load_model(name) for name in SHIPPED]
     works: dict[str, Callable[[], object]] = {
@@ -38,7 +36,7 @@ def main() -> None:
 
         texts = [(page.markup(), page.url) for page in pages]
         works[PEER] = lambda: [extract(html, url=url).page_type for html, url in texts]
-    seconds = best_seconds(works, options.rounds)
+    seconds = best_seconds(works, options.rounds, cpu_seconds)
     rows = [
         (
             name,

@@ -8,9 +8,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
 from genrebench.core.errors import InputError
-
-_NAT64 = ip_network("64:ff9b::/96")
-_LOCAL_DOMAINS = (".localhost", ".local", ".localdomain", ".internal", ".lan", ".home.arpa")
+from genrebench.core.networks import is_public, looks_public, unwrapped_ip
 
 
 class AddressGuard:
@@ -30,7 +28,7 @@ class AddressGuard:
         with suppress(OSError, UnicodeError):
             for *_, address in socket.getaddrinfo(parts.hostname, None):
                 ports = [parts.port] if parts.port else [80, 443]
-                self._typed.update((_unwrapped(str(address[0])), port) for port in ports)
+                self._typed.update((unwrapped_ip(str(address[0])), port) for port in ports)
 
     def may_look_up(self, host: str) -> bool:
         if not self._only_networks or host == "localhost":
@@ -40,10 +38,10 @@ class AddressGuard:
         return False
 
     def allows(self, host: str, port: int) -> bool:
-        address = _unwrapped(host)
+        address = unwrapped_ip(host)
         if (address, port) in self._typed or any(address in network for network in self._networks):
             return True
-        return address.is_global and not address.is_multicast and not self._only_networks
+        return is_public(address) and not self._only_networks
 
     async def allows_through_proxy(self, url: str) -> bool:
         """The proxy picks the address, so all that the name has here must be allowed.
@@ -55,21 +53,5 @@ class AddressGuard:
         try:
             found = await asyncio.to_thread(socket.getaddrinfo, host, None)
         except (OSError, UnicodeError):
-            return parts.netloc in self._typed_hosts or _looks_public(host.rstrip("."))
+            return parts.netloc in self._typed_hosts or looks_public(host)
         return all(self.allows(str(address[0]), port) for *_, address in found)
-
-
-def _looks_public(host: str) -> bool:
-    """A last label such as that of 0x7f.1 makes the name a number."""
-    domain, _, last_label = host.rpartition(".")
-    return bool(domain) and last_label[:1].isalpha() and not host.endswith(_LOCAL_DOMAINS)
-
-
-def _unwrapped(host: str) -> IPv4Address | IPv6Address:
-    """An IPv6 address that carries an IPv4 one is judged as that."""
-    address = ip_address(host)
-    if isinstance(address, IPv4Address):
-        return address
-    if address in _NAT64:
-        return IPv4Address(address.packed[-4:])
-    return address.ipv4_mapped or address.sixtofour or address
