@@ -1,21 +1,25 @@
 """Addresses as people and pages write them, and when two of them are one page."""
 
 import re
-from urllib.parse import urljoin, urlsplit, urlunsplit
+from urllib.parse import quote, urlsplit, urlunsplit
 
-from w3lib.url import safe_url_string
+from ada_url import URL
 
 from genrebench.core.limits import MAX_URL_LENGTH
 from genrebench.core.sites import site_of_url
 
 _ALREADY_CLEAN = re.compile(
-    r"https?://(?:[a-z0-9-]{1,63}\.)+[a-z0-9-]{1,63}(?::(?:[1-9]|[1-5]\d)\d{3})?(?!.*/\.)/[\w./~-]*", re.ASCII
+    r"https?://(?:[a-z0-9-]{1,63}\.)+[a-z]{1,63}(?::(?:[1-9]|[1-5]\d)\d{3})?(?!.*/\.)/[\w./~-]*", re.ASCII
 )
 _HOST_FIRST = re.compile(
     r"(?:localhost|\d+(?:\.\d+){3}|\[[\da-f:]+\]|(?:[\w-]+\.)+(?:[^\W\d_]{2,}|xn--[\w-]+)\.?)(?::\d+)?(?:[/?#]|$)",
     re.IGNORECASE,
 )
-_HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|[\da-f:.]+")
+_HOST = re.compile(r"(?:[\w-]{1,63}\.)*[\w-]{1,63}\.?|\[[\da-f:]+\]")
+_QUERY = re.compile(r"^([^?#]*\?)([^#]*)")
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
+# Browsers send these as they are written, so one address has two spellings.
+_OPTIONAL_ESCAPES = str.maketrans({sign: quote(sign) for sign in "|[]{}^`\\"})
 _TRACKING = re.compile(
     r"(?:utm_\w+|fbclid|gclid|dclid|msclkid|yclid|igshid|mc_[ce]id|_ga|_gl"
     r"|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|sess(?:ion)?_?id)=.*"
@@ -30,11 +34,11 @@ _REDIRECTOR = re.compile(
 )
 
 
-def clean_url(link: str, base: str | None = None) -> str | None:
+def clean_url(link: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
     """The address to ask for, without fragment, credentials, tracking or session. None if it is unusable."""
     if len(link) <= MAX_URL_LENGTH and _ALREADY_CLEAN.fullmatch(link):
         return link
-    url = absolute_url(link, base)
+    url = absolute_url(link, base, encoding)
     if url is None:
         return None
     parts = urlsplit(url)
@@ -42,27 +46,41 @@ def clean_url(link: str, base: str | None = None) -> str | None:
     return urlunsplit(parts._replace(path=_SESSION_IN_PATH.sub("", parts.path), query=query))
 
 
-def absolute_url(link: str, base: str | None = None) -> str | None:
-    """A whole http(s) address. Without a base, one that starts with its host needs no scheme."""
+def absolute_url(link: str, base: str | None = None, encoding: str = "utf-8") -> str | None:
+    """The http(s) address that a browser opens from a page in this encoding, by the WHATWG URL standard.
+
+    Without a base, one that starts with its host needs no scheme.
+    """
     link = link.strip()
+    if not base and starts_with_host(link.removeprefix("//")):
+        link = f"http://{link.removeprefix('//')}"  # sites that want https say so
     try:
-        if base:
-            link = urljoin(base, link)
-        elif starts_with_host(link.removeprefix("//")):
-            link = f"http://{link.removeprefix('//')}"  # sites that want https say so
-        parts = urlsplit(safe_url_string(link))
-        host, port = parts.hostname or "", parts.port
+        url = URL(_with_query_in(encoding, link), base or None)
     except ValueError:
         return None
-    if parts.scheme not in ("http", "https") or not _HOST.fullmatch(host) or len(link) > MAX_URL_LENGTH:
+    if url.protocol not in ("http:", "https:") or not _HOST.fullmatch(url.hostname):
         return None
-    netloc = f"[{host}]" if ":" in host else host
-    if port is not None and port != {"http": 80, "https": 443}[parts.scheme]:
-        netloc += f":{port}"
-    path = parts.path or "/"
-    if "/." in path:
-        path = urlsplit(urljoin("http://host/", f".{path}")).path
-    return urlunsplit((parts.scheme, netloc, path, parts.query, ""))
+    address = f"{url.protocol}//{url.host}{url.pathname}{url.search}"
+    return address if len(address) <= MAX_URL_LENGTH else None
+
+
+def _with_query_in(encoding: str, link: str) -> str:
+    """A path is always sent in UTF-8, but a query in its page's encoding, which Ada does not take."""
+    if link.isascii() or encoding.startswith("utf"):
+        return link
+
+    def escaped(letters: re.Match[str]) -> str:
+        return quote(letters[0].encode(encoding, "xmlcharrefreplace"), safe="")
+
+    return _QUERY.sub(lambda found: found[1] + _BEYOND_ASCII.sub(escaped, found[2]), link)
+
+
+def listed_url(link: str, base: str | None) -> str | None:
+    """`clean_url` for feeds, sitemaps and robots.txt, where "www.example.org/a" only lacks its scheme."""
+    link = link.strip()
+    if base and link.lower().startswith(("www.", f"{urlsplit(base).netloc}/")) and starts_with_host(link):
+        link = f"//{link}"
+    return clean_url(link, base)
 
 
 def starts_with_host(text: str) -> bool:
@@ -71,7 +89,8 @@ def starts_with_host(text: str) -> bool:
 
 def page_key(url: str, stamp: str = "") -> str:
     """Equal for the spellings of one page: http or https, `www.`, index files, the order of parameters."""
-    path, _, query = url.partition("://")[2].removeprefix("www.").partition("?")
+    host, slash, rest = url.partition("://")[2].removeprefix("www.").partition("/")
+    path, _, query = (host + slash + rest.translate(_OPTIONAL_ESCAPES)).partition("?")
     key = _INDEX_FILE.sub("", path).rstrip("/")
     if query:
         key += "?" + "&".join(sorted(query.split("&")))

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from selectolax.lexbor import LexborNode
+from w3lib.encoding import html_to_unicode
 
 from genrebench.core.errors import UnreadablePage
 from genrebench.core.limits import MAX_PAGE_BYTES
-from genrebench.core.page import Page
 from genrebench.core.sampling import CrawlOrder
 from genrebench.core.sites import site_of_url
 from genrebench.document.document import Document
@@ -17,7 +17,9 @@ from genrebench.document.parser import tree_of
 from genrebench.io.crawlstore.records import Capture
 from genrebench_crawler.net.urls import absolute_url, clean_url
 
-_REFRESH = re.compile(r"""\s*([\d.]+)\s*[;, ]\s*(?:url\s*=\s*)?["']?([^"']+)""", re.IGNORECASE)
+_REFRESH = re.compile(
+    r"""\s*([\d.]+)\s*[;, ]\s*+(?:url\s*=\s*)?+(?:"([^"]+)|'([^']+)|([^"'].*))""", re.IGNORECASE | re.DOTALL
+)
 _TYPE_NAME = re.compile(r"\b\w+(?=/?(?:\s|$))")
 _LONGEST_REFRESH_SECONDS, _LONGEST_REFRESH_NOTICE = 10, 300
 
@@ -27,8 +29,8 @@ class Markup:
         """Raises `UnreadablePage` for a page past the limits."""
         if len(capture.html) > MAX_PAGE_BYTES:
             raise UnreadablePage("too_large")
-        html = Page("", capture.html, content_type=capture.content_type).markup().encode("utf-8", "replace")
-        self.tree = tree_of(html)
+        self._encoding, html = html_to_unicode(capture.content_type, capture.html)
+        self.tree = tree_of(html.encode("utf-8", "replace"))
         self.capture, self.url = capture, capture.url
         base = self.tree.css_first("base[href]")
         self.base = (base and absolute_url(attribute(base, "href"), self.url)) or self.url
@@ -38,7 +40,11 @@ class Markup:
         return Document(flatten(self.tree, exact_types=True), self.url)
 
     def target(self, node: LexborNode, name: str = "href") -> str | None:
-        return clean_url(attribute(node, name), self.base)
+        return clean_url(attribute(node, name), self.base, self._encoding)
+
+    def resolve(self, link: str) -> str | None:
+        """The address with all its parameters, as a next page may need its session."""
+        return absolute_url(link, self.base, self._encoding)
 
     def targets(self, selector: str, name: str = "href") -> list[str]:
         """The usable addresses in the matching elements, each once."""
@@ -70,7 +76,7 @@ class Markup:
             found = _REFRESH.match(attribute(node, "content"))
             soon = found and int(found[1].partition(".")[0][:9] or 0) <= _LONGEST_REFRESH_SECONDS
             if found and soon and len(self._text()) <= _LONGEST_REFRESH_NOTICE:
-                return absolute_url(found[2], self.base)
+                return self.resolve(found[2] or found[3] or found[4])
         return None
 
     def joined_with(self, frames: Iterable["Markup"]) -> bytes:

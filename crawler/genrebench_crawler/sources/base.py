@@ -94,11 +94,12 @@ class DatedSource(Source):
     until: Stamp | None = None
 
     def is_in_range(self, date: str) -> bool:
-        """Takes any date that is written from the year down. With a range, an undated member is out."""
+        """Takes a date written from the year down. A bare year or month must lie wholly in the range."""
         digits = re.sub(r"\D", "", date)
-        if self.until and not (digits and digits[: len(self.until)] <= self.until):
-            return False
-        return not self.since or digits >= self.since
+        if not digits:
+            return not (self.since or self.until)
+        first, last = (digits + day[len(digits) :] for day in ("00000101", "99991231"))
+        return first >= (self.since or "") and (not self.until or last[: len(self.until)] <= self.until)
 
 
 def date_of(stamp: str) -> str:

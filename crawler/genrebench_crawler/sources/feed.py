@@ -2,28 +2,28 @@
 
 import re
 from collections.abc import AsyncIterator
-from email.utils import parsedate
 from io import BytesIO
 from typing import Any, NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
 from genrebench.core.limits import MAX_SITEMAP_BYTES
+from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.store import Member
 from genrebench.io.readers.streams import open_bytes
-from genrebench_crawler.net.urls import clean_url
+from genrebench_crawler.net.urls import listed_url
 from genrebench_crawler.parsing.isolation import isolated
 from genrebench_crawler.sources.base import DatedSource
 from genrebench_crawler.sources.context import ListingContext
+from genrebench_crawler.sources.dates import date_digits
 from genrebench_crawler.sources.xml_files import DECLARES_ENTITIES, UnusableXml
 
 _FIRST_TAG = re.compile(r"<(?![!?])")
-_FROM_THE_YEAR_DOWN = re.compile(r"(\d{4})\D(\d\d?)\D(\d\d?)")
 
 
 class FeedEntry(NamedTuple):
     url: str | None  # None if it is not usable
-    date: str  # yyyyMMdd, or empty
+    date: str  # as much of yyyyMMdd as it states
 
 
 class FeedContent(NamedTuple):
@@ -57,31 +57,36 @@ def read_feed(content: bytes, url: str) -> FeedContent:
     start = found.start() if (found := _FIRST_TAG.search(text)) else len(text)
     if "<!ENTITY" in text[:start]:
         raise UnusableXml(DECLARES_ENTITIES)
+    headers = {"content-type": "application/xml; charset=utf-8"}
+    if (
+        "xml:base" in text
+    ):  # otherwise feedparser is kept from resolving links, which it does unlike a browser
+        headers["content-location"] = url
     parsed = feedparser.parse(
         BytesIO(text[start:].encode()),  # it would open anything but a stream as a path or an address
-        response_headers={"content-type": "application/xml; charset=utf-8"},
+        response_headers=headers,
         resolve_relative_uris=False,
         sanitize_html=False,
     )
-    entries = [FeedEntry(_link(entry, url), _date(entry)) for entry in parsed.entries]
-    return FeedContent(_link(parsed.feed, url), entries)
+    home = _link(parsed.feed, url)
+    # The links of a saved feed, or of one at a service such as FeedBurner, are relative to its home.
+    base = home if home and site_of_url(home) != site_of_url(url) else url
+    return FeedContent(home, [FeedEntry(_link(entry, base), _date(entry)) for entry in parsed.entries])
 
 
 def _link(item: Any, base: str) -> str | None:
-    """FeedBurner's original link, the feed's own, or an id that is an address."""
+    """FeedBurner's original link, the feed's own with HTML first, or an id that is an address."""
+    alternates = [link for link in item.get("links", ()) if link.get("rel") == "alternate"]
+    alternates.sort(key=lambda link: "html" not in link.get("type", ""))
     links = [
         item.get("feedburner_origlink"),
-        *(link.get("href") for link in item.get("links", ()) if link.get("rel") == "alternate"),
+        *(link.get("href") for link in alternates),
         item.id if "://" in item.get("id", "") else None,
     ]
-    return next((clean_url(link, base) for link in links if link), None)
+    return next((listed_url(link, base) for link in links if link), None)
 
 
 def _date(entry: Any) -> str:
-    """feedparser comes last: it takes 2020/06/05 for 1 January, and knows only English weekdays."""
-    field = "published" if entry.get("published") else "updated"
-    written = dict(entry).get(field, "")
-    if found := _FROM_THE_YEAR_DOWN.match(written):
-        return "{}{:0>2}{:0>2}".format(*found.groups())
-    date = parsedate(written) or dict(entry).get(f"{field}_parsed")
-    return f"{date[0]:04}{date[1]:02}{date[2]:02}" if date else ""
+    """Not feedparser's reading: it takes 2020/06/05 for 1 January, and "Oct 25, 2012" for this year."""
+    written = dict(entry)
+    return date_digits(written.get("published", "")) or date_digits(written.get("updated", ""))

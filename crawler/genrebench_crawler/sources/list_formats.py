@@ -10,7 +10,7 @@ from genrebench.core.errors import InputError
 from genrebench.io.readers.columns import MissingColumn, column_name
 from genrebench.io.readers.delimited import read_best_column, read_csv
 from genrebench.io.readers.rows import ROW_FORMATS, json_values
-from genrebench.io.readers.streams import open_bytes, open_text
+from genrebench.io.readers.streams import open_text
 from genrebench_crawler.net.urls import starts_with_host
 from genrebench_crawler.sources.xml_files import elements
 
@@ -93,14 +93,13 @@ def _entries_in(value: Any, columns: Sequence[str]) -> Iterator[ListEntry]:
 
 
 def _opml(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
-    with open_bytes(path) as stream:
-        for outline in elements(stream, "outline"):
-            row = {column_name(name): value for name, value in outline.items()}
-            row.setdefault(
-                "category", outline.getparent().get("text") if outline.getparent() is not None else None
-            )
-            if any(row.get(column) for column in columns):
-                yield row
+    for outline in elements(path, "outline"):
+        row = {column_name(name): value for name, value in outline.items()}
+        row.setdefault(
+            "category", outline.getparent().get("text") if outline.getparent() is not None else None
+        )
+        if any(row.get(column) for column in columns):
+            yield row
 
 
 LIST_FORMATS: dict[str, Callable[[Path, Sequence[str]], Iterator[ListEntry]]] = {

@@ -13,7 +13,7 @@ from genrebench.io.crawlstore.records import Capture
 from genrebench.io.crawlstore.store import Member
 from genrebench_crawler.fields import Count, Selector
 from genrebench_crawler.net.manners import Refused
-from genrebench_crawler.net.urls import absolute_url, is_redirector, origin_of, page_key
+from genrebench_crawler.net.urls import is_redirector, origin_of, page_key
 from genrebench_crawler.parsing.isolation import isolated
 from genrebench_crawler.parsing.markup import Markup, attribute
 from genrebench_crawler.sources.base import Source
@@ -120,7 +120,7 @@ def _portal_page(capture: Capture, links: str, next_link: str | None) -> _Portal
         for node in _anchors(markup, links)
     ]
     next_nodes = _anchors(markup, next_link) if next_link else []
-    next_urls = [url for node in next_nodes if (url := absolute_url(attribute(node, "href"), markup.base))]
+    next_urls = [url for node in next_nodes if (url := markup.resolve(attribute(node, "href")))]
     return _PortalPage(capture.url, found, next_urls, None if found else _no_match(links, markup))
 
 
