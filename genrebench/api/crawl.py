@@ -54,7 +54,10 @@ def crawl(recipe: Recipe | StrPath, output: StrPath, *, shard: str | None = None
 
 
 def preview_sources(recipe: Recipe | StrPath) -> list[Preview]:
-    """What each source would yield from its first page. No member is fetched, and nothing is stored."""
+    """What each source would yield from its first page. Nothing is stored.
+
+    Members are fetched only for a source with a rule, which is tried on a sample of them.
+    """
     return list(run_spider("preview", recipe=_ready(recipe)))
 
 

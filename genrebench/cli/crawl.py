@@ -12,6 +12,7 @@ from genrebench.core.progress import printable, say
 
 if TYPE_CHECKING:
     from genrebench.io.crawlstore import CrawlInfo
+    from genrebench_crawler.crawl.previews import Preview
 
 
 def crawl(
@@ -21,7 +22,7 @@ def crawl(
         typer.Option("--output", "-o", metavar="DIR", help="The crawl folder to write or resume."),
     ] = None,
     dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="Only show what each source's first page would yield.")
+        bool, typer.Option("--dry-run", help="Only show what each source would yield.")
     ] = False,
     shard: Annotated[
         str | None, typer.Option(metavar="I/N", help="Crawl only the I-th of N parts of the sites.")
@@ -72,18 +73,31 @@ def _platform_share(platforms: dict[str, int], kept: int) -> str:
 
 def _dry_run(recipe: Path, as_json: bool) -> None:
     from genrebench.api.crawl import preview_sources
-    from genrebench_crawler.crawl.previews import MOST_COUNTED
 
     previews = preview_sources(recipe)
     if as_json:
         print_json({"sources": previews})
     for found in [] if as_json else previews:
-        count = f"{found.members:,}{' or more' if found.members == MOST_COUNTED else ''}"
-        members = "1 member" if found.members == 1 else f"{count} members"
-        lines = [f"{found.name} ({found.kind}, {found.genre.strip('()')}): {members}", *found.examples]
-        lines += ["..."] if found.members > len(found.examples) else []
-        lines += [f"skipped: {number:,} {reason}" for reason, number in found.skipped.items()]
-        lines += [f"note: {found.note}"] if found.note else []
-        print(printable("\n  ".join(lines)))
+        print(printable("\n  ".join(_preview_lines(found))))
     if not any(found.members for found in previews):
         raise GenrebenchError("No source yields anything; see the notes above.")
+
+
+def _preview_lines(found: "Preview") -> list[str]:
+    from genrebench_crawler.crawl.previews import MOST_COUNTED
+
+    more = " or more" if found.members == MOST_COUNTED else ""
+    size = "1 member" if found.members == 1 else f"{found.members:,}{more} members"
+    if found.pages is not None and found.trial:
+        size = f"about {found.pages:,}{more} of the pages from {size}"
+    elif found.pages is not None and found.pages < found.members and not more:
+        size += f", of which the caps allow {found.pages:,}"
+    lines = [f"{found.name} ({found.kind}, {found.genre.strip('()')}): {size}", *found.examples]
+    lines += (
+        ["..."] if (len(found.trial.kept) if found.trial else found.members) > len(found.examples) else []
+    )
+    if trial := found.trial:
+        lines.append(f"trial: {len(trial.kept):,} kept from {trial.tried:,} tried")
+        lines += [f"rejected: {number:,} {reason}" for reason, number in trial.rejected.items()]
+    lines += [f"skipped: {number:,} {reason}" for reason, number in found.skipped.items()]
+    return lines + ([f"note: {found.note}"] if found.note else [])

@@ -1,11 +1,13 @@
 """The patterns that labelled pages, hidden from the features so that no model learns the rule."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any, Self
 from urllib.parse import unquote
+
+from genrebench.core.word_forms import form_patterns
 
 _GAP_IN_NAMES = r"(?:[^\S\n]|[-_.\u2010-\u2015])?"
 _GAP_IN_TEXT = r"(?:\s++|[-_.\u2010-\u2015])?"  # a heading may break its line between two words
@@ -13,10 +15,15 @@ _HOLE_IN_URL = re.compile(r"(?<=//) ++\.|(?<=/) ++/| ")
 _FIRST_UNSPACED_SCRIPT = "\u2e80"  # Chinese and Japanese mark no word boundaries
 
 
-def spelling_variants(words: Iterable[str], whole_words: bool = True) -> re.Pattern[str]:
-    """Match any of the words in any case, joined, spaced or hyphenated, singular or plural."""
+def spelling_variants(
+    words: Collection[str], whole_words: bool = True, languages: Collection[str] = ()
+) -> re.Pattern[str]:
+    """Match any of the words in any case, joined, spaced or hyphenated, with or without a plural's s.
+
+    `languages` add their own plurals and compounds.
+    """
     gap = _GAP_IN_TEXT if whole_words else _GAP_IN_NAMES
-    patterns, openings = [], []
+    patterns, openings = form_patterns(words, languages, gap, whole_words), []
     for word in sorted(set(words), key=lambda word: (-len(word), word)):
         letters = re.sub(r"[\s\-_.]", "", word)
         if len(letters) > 3:
@@ -41,6 +48,7 @@ class Mask:
     # Types come in families (Product brings Offer), so naming any hides all schema.org markup.
     schema_types: tuple[str, ...] = ()
     url_patterns: tuple[str, ...] = ()
+    word_languages: tuple[str, ...] = ()  # whose plurals and compounds of `words` are hidden too
 
     def __or__(self, other: "Mask") -> "Mask":
         mine, theirs = asdict(self), asdict(other)
@@ -48,11 +56,11 @@ class Mask:
 
     @cached_property
     def _in_text(self) -> re.Pattern[str]:
-        return spelling_variants(self.words)
+        return spelling_variants(self.words, languages=self.word_languages)
 
     @cached_property
     def _in_names(self) -> re.Pattern[str]:
-        return spelling_variants(self.words, whole_words=False)
+        return spelling_variants(self.words, whole_words=False, languages=self.word_languages)
 
     @cached_property
     def _in_urls(self) -> list[re.Pattern[str]]:
@@ -80,7 +88,8 @@ class Mask:
         return "".join(_blank(c) if at in hidden else c for at, c in enumerate(line)) if hidden else line
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+        """A mask that names no language is stored as it always was."""
+        return {key: values for key, values in asdict(self).items() if values or key != "word_languages"}
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

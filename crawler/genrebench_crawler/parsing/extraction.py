@@ -16,6 +16,7 @@ MOST_LINKS = 1000
 
 _MOST_INNER_LINKS = 30
 _LONGEST_HEADLINE = 300
+_LATEST_LESSER_HEADING = 100
 _TEXT_THAT_TELLS_PAGES_APART = 200
 
 
@@ -33,10 +34,17 @@ def facts_of(markup: Markup) -> Visit:
         fetched_at=capture.fetched_at,
         digest=sha256(content).hexdigest()[:32],
         title=document.title[:_LONGEST_HEADLINE],
-        heading=document.main_heading[:_LONGEST_HEADLINE],
+        heading=_heading_of(markup)[:_LONGEST_HEADLINE],
         schema_types=markup.schema_types(),
         language=document.language,
     )
+
+
+def _heading_of(markup: Markup) -> str:
+    """Below `h1`, a heading names the page only if it opens it. Further down it names a section."""
+    heading = markup.document.main_heading
+    opens_page = heading in markup.document.text[: _LATEST_LESSER_HEADING + len(heading)]
+    return heading if opens_page or markup.tree.css_first("h1") else ""
 
 
 def facts_and_links_of(markup: Markup) -> Visit:

@@ -12,6 +12,7 @@ from genrebench.core.errors import suggest
 from genrebench.core.limits import MAX_PAGE_SECONDS
 from genrebench.core.mask import Mask
 from genrebench.core.palette import Palette
+from genrebench.core.word_forms import ANY_LANGUAGE
 from genrebench.io.files import StrPath
 from genrebench_crawler.fields import Count, RecipeTable, Seconds, Text, Texts, as_list
 from genrebench_crawler.net.guard import AddressGuard
@@ -91,7 +92,15 @@ class Recipe:
         urls = tuple(
             filter(None, (text for source in labelling for text in (source.pattern, source.exclude)))
         )
-        return Mask() | Mask(patterns("title"), patterns("schema"), urls)
+        titled = (source for source in self.sources if source.rule == "title")
+        languages = tuple(self.language_of(source) or ANY_LANGUAGE for source in titled)
+        return Mask() | Mask(patterns("title"), patterns("schema"), urls, languages)
+
+    def language_of(self, source: Source) -> str | None:
+        """The one language that a source keeps, if any."""
+        language = source.language if "language" in source.model_fields_set else self.crawl.language
+        language = language or source.language
+        return None if language in (None, ANY_LANGUAGE) else str(language).lower().partition("-")[0]
 
     @property
     def manners(self) -> Manners:
@@ -175,6 +184,6 @@ def _mistake_in(source: Source, recipe: Recipe) -> tuple[str, str] | None:
         return "url", "is no http(s) address; correct it, or give a path from the recipe's folder."
     if source.pick == "matching" and not source.pattern:
         return "pick", 'needs a pattern for the addresses, such as pattern = "/faq".'
-    if isinstance(source, DatedSource) and source.since and not source.is_in_range(source.since):
+    if isinstance(source, DatedSource) and source.until and (source.since or "") > f"{source.until:9<14}":
         return "until", "is before `since`; swap them."
     return None

@@ -1,10 +1,13 @@
 """Rules by which a page names its own genre."""
 
+import re
 from collections.abc import Iterator
+from functools import cache
 
 from genrebench.core.mask import spelling_variants
 from genrebench.io.crawlstore.store import Visit
 from genrebench_crawler.recipes.genres import GenreTable
+from genrebench_crawler.recipes.headlines import own_mentions
 
 
 class TitleRule:
@@ -13,15 +16,17 @@ class TitleRule:
 
     def __init__(self, genres: dict[str, GenreTable]) -> None:
         self.patterns = {name: genre.title_words for name, genre in genres.items() if genre.title_words}
-        self._variants = {name: spelling_variants(words) for name, words in self.patterns.items()}
 
     def matches(self, visit: Visit) -> Iterator[tuple[str, str]]:
         """Each genre that the page names, with the evidence."""
-        for genre, variants in self._variants.items():
-            for place, text in (("title", visit.title), ("main heading", visit.heading)):
-                if found := variants.search(text):
-                    yield genre, f'title: the {place} "{text}" says "{found[0]}"'
-                    break
+        for genre, words in self.patterns.items():
+            if mention := next(own_mentions(visit, _variants(words, visit.language)), None):
+                yield genre, 'title: the {} "{}" says "{}"'.format(*mention)
+
+
+@cache
+def _variants(words: tuple[str, ...], language: str) -> re.Pattern[str]:
+    return spelling_variants(words, languages=[language])
 
 
 class SchemaRule:

@@ -50,9 +50,6 @@ def strata_of(recipe: Recipe) -> tuple[Stratum, ...]:
         names[name] += 1
         genres = [source.genre] if source.genre else recipe.rules[source.rule].patterns if source.rule else []
         labels = tuple(dict.fromkeys(str(recipe.genres.label_of(genre)) for genre in genres)) or (UNLABELLED,)
-        language = (
-            source.language if "language" in source.model_fields_set else recipe.crawl.language
-        ) or source.language
         strata.append(
             Stratum(
                 source=source,
@@ -61,7 +58,7 @@ def strata_of(recipe: Recipe) -> tuple[Stratum, ...]:
                 group=BY_RULE if source.rule and not source.genre else labels[0],
                 labels=labels,
                 per_site=source.pages_per_site or recipe.crawl.pages_per_site,
-                language=None if language in (None, "any") else str(language).lower().partition("-")[0],
+                language=recipe.language_of(source),
             )
         )
     return tuple(strata)

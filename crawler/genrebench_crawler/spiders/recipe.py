@@ -49,7 +49,7 @@ class PreviewSpider(_RecipeSpider):
         with TemporaryDirectory() as folder:
             downloads, seed = Downloads(self.web, Path(folder)), self.recipe.crawl.seed
             previews = (
-                preview(stratum, ListingContext(downloads, seed, first_page_only=True))
+                preview(self.recipe, stratum, ListingContext(downloads, seed, first_page_only=True), self.web)
                 for stratum in strata_of(self.recipe)
             )
             for found in await asyncio.gather(*previews):
