@@ -23,6 +23,7 @@ class PublicLists:
             "/press/domains": plain_text(bare(self._newspaper("ut1-press")) + "\n"),
             "/sites.csv": plain_text(self._news_homepages()),
             "/bangs.json": plain_text(self._bangs()),
+            "/README.md": plain_text(self._search_engines()),
             "/all.json": plain_text(f'{{"items": ["{self.site("personalsit.es")}"]}}\n'),
             "/feed.json": plain_text(json.dumps([{"name": "A", "url": self.site("developer-portfolios")}])),
             "/examples.html": Reply(self._sphinx().encode()),
@@ -78,17 +79,13 @@ class PublicLists:
         return f"handle,url,name,width,height,wait,location,timezone,bundle\n{row}\n"
 
     def _bangs(self):
-        rows = [
-            ("bangs-shopping", "Shopping", "Online (intl)"),
-            ("bangs-search", "Online Services", "Search"),
-            ("bangs-forums", "Entertainment", "Forum"),
-            (None, "News", "Online"),
-        ]
-        bangs = [
-            {"s": "A", "d": bare(self.site(source)), "t": "a", "u": "/?q={{{s}}}", "c": c, "sc": sc}
-            for source, c, sc in rows
-        ]
+        sites = [self._inner(self.site(), "forums.html", "bangs-forums"), self.site()]
+        bangs = [{"s": "A", "d": bare(url), "t": "a", "u": "/?q={{{s}}}", "sc": "Forum"} for url in sites]
         return json.dumps(bangs, indent=2)
+
+    def _search_engines(self):
+        row = f"| [Seek]({self.site('search-engines')}) \\(UK) | [\\#1]({self.site()}) | 08/2022 |"
+        return f"| Search Engine | Rank | Verified |\n{row}\n\n* [An article]({self.site()})\n"
 
     def _sphinx(self):
         def section(name, links):
