@@ -8,7 +8,7 @@ from genrebench_crawler.parsing.markup import Markup
 from genrebench_crawler.sources.dates import date_digits
 from genrebench_crawler.sources.feed import Feed, read_feed
 from genrebench_crawler.sources.xml_files import child_text, elements
-from tests.crawler.crawls import crawl_sources, preview_of
+from tests.crawler.crawls import crawl_sources, crawl_urls, preview_of
 from tests.crawler.servers import page
 
 BASE = "https://example.org/list/all.html"
@@ -167,3 +167,10 @@ def test_since_understands_loose_dates(kind, entry, tmp_path):
     entries = entry.format(f"{BASE}?old", "Oct 25, 2012") + entry.format(f"{BASE}?new", "Aug 14, 2019")
     (tmp_path / "a.xml").write_text(f"<rss><channel>{entries}</channel></rss>")
     assert preview_of(tmp_path, {"kind": kind, "url": "a.xml", "since": 2019}).examples == [f"{BASE}?new"]
+
+
+def test_signs_that_browsers_leave_unescaped_are_sent_so_and_obey_robots_txt(web, tmp_path):
+    site = web.site({"/a|b[1]?c={d}": page("A"), "/robots.txt": "User-agent: *\nDisallow: /x%7Cy"})
+    found = crawl_urls(tmp_path, [site.url("/a|b[1]?c={d}"), site.url("/x|y")])
+    assert found.urls == {site.url("/a|b[1]?c={d}")}
+    assert found.reasons == {site.url("/x|y"): "robots_disallowed"}

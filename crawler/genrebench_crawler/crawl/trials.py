@@ -3,14 +3,15 @@
 import time
 from collections import Counter
 from contextlib import closing
-from dataclasses import dataclass
 from tempfile import TemporaryDirectory
 
 from genrebench.core.sampling import CrawlOrder
 from genrebench.core.sites import site_of_url
 from genrebench.io.crawlstore.store import Member, Store, open_store
+from genrebench_crawler.crawl.previews import Trial
 from genrebench_crawler.crawl.scheduler import Scheduler
 from genrebench_crawler.crawl.visitor import Visitor
+from genrebench_crawler.net.robots import RobotsFiles
 from genrebench_crawler.net.web import Web
 from genrebench_crawler.recipes.recipe import Recipe
 from genrebench_crawler.sampling.plan import CrawlPlan, Stratum, make_plan
@@ -24,14 +25,9 @@ _MEMBERS_FETCHED, _MEMBERS_READ_FROM_A_FILE = 100, 1000
 _MOST_REQUESTS, _MOST_SECONDS = 300, 60
 
 
-@dataclass(frozen=True)
-class Trial:
-    tried: int  # members, or the pages of a random crawl
-    kept: list[str]  # each page's address and label
-    rejected: dict[str, int]  # by reason
-
-
-async def try_out(recipe: Recipe, stratum: Stratum, members: dict[str, Member], web: Web) -> Trial:
+async def try_out(
+    recipe: Recipe, stratum: Stratum, members: dict[str, Member], web: Web, robots: RobotsFiles
+) -> Trial:
     """`members` go by their page keys. The sample is the one with which the crawl itself would begin."""
     source, order = stratum.source, CrawlOrder(recipe.crawl.seed)
     size = _MEMBERS_READ_FROM_A_FILE if isinstance(source, Warc) else _MEMBERS_FETCHED
@@ -39,7 +35,10 @@ async def try_out(recipe: Recipe, stratum: Stratum, members: dict[str, Member], 
     with TemporaryDirectory() as folder, open_store(folder) as store:
         for key, member in sample.items():
             store.add_member(stratum.listing, order.rank(key), site_of_url(member.url), member)
-        plan, visitor = make_plan(recipe, (stratum,), CrawlShard(), store), Visitor(recipe, web, store)
+        plan, visitor = (
+            make_plan(recipe, (stratum,), CrawlShard(), store),
+            Visitor(recipe, web, robots, store),
+        )
         if isinstance(source, Warc):
             wanted = set(sample.values())
             for member, page in source.pages_in_file():

@@ -9,8 +9,9 @@ from typing import Any
 from genrebench.io.crawlstore import CrawlInfo
 from genrebench.io.crawlstore.store import open_store
 from genrebench.io.files import StrPath
+from genrebench_crawler.crawl.dry_run import preview
 from genrebench_crawler.crawl.loop import Crawl
-from genrebench_crawler.crawl.previews import Preview, preview
+from genrebench_crawler.crawl.previews import Preview
 from genrebench_crawler.recipes.recipe import Recipe, load_recipe
 from genrebench_crawler.sampling.plan import strata_of
 from genrebench_crawler.sampling.shards import CrawlShard
@@ -49,7 +50,13 @@ class PreviewSpider(_RecipeSpider):
         with TemporaryDirectory() as folder:
             downloads, seed = Downloads(self.web, Path(folder)), self.recipe.crawl.seed
             previews = (
-                preview(self.recipe, stratum, ListingContext(downloads, seed, first_page_only=True), self.web)
+                preview(
+                    self.recipe,
+                    stratum,
+                    ListingContext(downloads, seed, first_page_only=True),
+                    web=self.web,
+                    robots=self.robots,
+                )
                 for stratum in strata_of(self.recipe)
             )
             for found in await asyncio.gather(*previews):
