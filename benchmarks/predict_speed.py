@@ -1,6 +1,7 @@
-"""`predict` in CPU time on one core, beside lexbor's parse alone and rs-trafilatura (which needs Python 3.12).
+"""`predict` in CPU time on one core, beside lexbor's parse alone and rs-trafilatura.
 
-All get the same pages from memory. Loading the models is left out; benchmarks.startup measures that.
+rs-trafilatura needs Python 3.12. All get the same pages from memory. Loading the models is left out;
+benchmarks.startup measures that.
 """
 
 import argparse

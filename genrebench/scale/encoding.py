@@ -4,6 +4,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +19,7 @@ from genrebench.core.sampling import RandomOrder, Reservoir
 from genrebench.document.batch import parse_batch
 from genrebench.document.quality import defects_of
 from genrebench.encoders.encoder import Features, View, encode, join
+from genrebench.encoders.stacking import FeatureStack
 from genrebench.models.corpus import EncodedPage, features_of, fingerprint_of
 from genrebench.scale.workers import PageList, Task, map_batches
 from genrebench.scale.workers.task import SAMPLE_PAGES
@@ -28,10 +31,13 @@ def encode_pages(
     pages: Iterable[Page], views: Sequence[View], mask: Mask, jobs: int | None = None
 ) -> list[EncodedPage]:
     """Encode pages, in an order that does not depend on the input's."""
-    encoded = list(encoded_stream(pages, views, mask, jobs))
-    if encoded:
-        features = features_of(encoded)  # one copy, which any selection of them can then share
-        encoded = [item._replace(features=features, row=row) for row, item in enumerate(encoded)]
+    stack, facts = FeatureStack(), list[tuple[Any, ...]]()
+    for _, run in groupby(_encoded_stream(pages, views, mask, jobs), lambda item: id(item.features)):
+        batch = list(run)
+        stack.add(features_of(batch))
+        facts += [(item.page, item.language, item.defect, item.fingerprint) for item in batch]
+    features = stack.features()  # one copy, which any selection of the pages can share
+    encoded = (EncodedPage(page, features, row, *rest) for row, (page, *rest) in enumerate(facts))
     return sorted(encoded, key=lambda item: (item.fingerprint, item.page.label or "", item.page.id))
 
 
@@ -46,13 +52,13 @@ def sample_encoded(
 ) -> list[EncodedPage]:
     """A seeded sample of a stream, whatever its order, with no more than that in memory."""
     sample = Reservoir[EncodedPage](order, size)
-    for item in encoded_stream(pages, views, mask, jobs):
+    for item in _encoded_stream(pages, views, mask, jobs):
         if sample.would_keep(key := item.fingerprint.hex()):  # a copy, so that its batch can go
             sample.offer(key, item._replace(features=join([item.features[[item.row]]]), row=0))
     return sample.items
 
 
-def encoded_stream(
+def _encoded_stream(
     pages: Iterable[Page], views: Sequence[View], mask: Mask, jobs: int | None
 ) -> Iterator[EncodedPage]:
     task = Task(partial(_encode, views, mask), limits.MAX_PAGE_SECONDS, samples=[PageList(SAMPLE_PAGES)])

@@ -26,6 +26,8 @@ from genrebench.models.folds import Fold, in_row_order
 MAJORITY, FOUR_GRAMS = "majority", "character 4-grams"
 
 _BITS = 18
+_MOST_TIMES = 2 ** (31 - _BITS) - 1
+_PAGES_AT_ONCE = 1000
 _MAX_BYTES = 100_000
 _MAX_TRAINING_PAGES = 10_000
 _find_four_grams = kernel(four_grams)
@@ -46,10 +48,12 @@ class _FourGrams(Encoder):
 
 
 def _slots_and_counts(document: Document) -> NDArray[np.int32]:
+    """Each slot with its count in the bits above it, as a large corpus has hundreds of millions."""
     text = document.outline.text[:_MAX_BYTES]
     cues = new_cues(len(text))
     keys = cues[: _find_four_grams(text, 0, len(text), byte_alphabet(), cues), KEY]
-    return np.array(np.unique(slot_of(keys.astype(np.int64), _BITS), return_counts=True), np.int32)
+    slots, counts = np.unique(slot_of(keys.astype(np.int64), _BITS), return_counts=True)
+    return (counts.clip(max=_MOST_TIMES) * 2**_BITS + slots).astype(np.int32)
 
 
 def majority_predictions(labels: NDArray[np.intp], fold: Fold) -> NDArray[np.intp]:
@@ -69,13 +73,14 @@ def baseline_predictions(examples: Examples, folds: Iterable[Fold]) -> dict[str,
             continue
         svm = LinearSVC(C=3, class_weight="balanced", dual=True, tol=0.5, random_state=0)
         pipeline = make_pipeline(TfidfTransformer(sublinear_tf=True), svm).fit(_matrix(known), known.labels)
-        by_letters.append(pipeline.predict(_matrix(examples.take(test))))
+        parts = np.array_split(test, len(test) // _PAGES_AT_ONCE + 1)
+        by_letters.append(np.concatenate([pipeline.predict(_matrix(examples.take(part))) for part in parts]))
     order = in_row_order(folds)
     return {MAJORITY: np.concatenate(majority)[order], FOUR_GRAMS: np.concatenate(by_letters)[order]}
 
 
 def _matrix(examples: Examples) -> csr_array:
     pages = examples.features.objects(FOUR_GRAM_VIEW)
-    slots, counts = np.concatenate(pages, axis=1)
-    row_starts = np.cumsum([0, *(page.shape[1] for page in pages)], dtype=np.int32)
+    counts, slots = np.divmod(np.concatenate(pages), 2**_BITS)
+    row_starts = np.cumsum([0, *(len(page) for page in pages)], dtype=np.int32)
     return csr_array((counts.astype(float), slots, row_starts), shape=(len(pages), 2**_BITS))
