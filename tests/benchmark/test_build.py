@@ -207,7 +207,7 @@ def test_subgenres_roll_up_to_their_parents():
     [
         (
             "benchmark.json",
-            lambda old: json.dumps({**json.loads(old), "format_version": 2}).encode(),
+            lambda old: json.dumps({**json.loads(old), "format_version": 99}).encode(),
             "newer",
         ),
         ("benchmark.json", lambda old: json.dumps({**json.loads(old), "pages": []}).encode(), "damaged"),

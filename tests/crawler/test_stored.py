@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
+import genrebench
+from genrebench.api.inputs import palette_and_mask
 from genrebench.core.errors import InputError
+from genrebench.document.document import as_document
 from genrebench.io.crawlstore import UNLABELLED, crawl_info, read_crawl
 from tests.crawler.crawls import warc_urls
 
@@ -39,9 +42,21 @@ def test_a_stored_crawl_opens_whole(crawl):
     assert [source.kind for source in info.sources] == ["portal", "list", "list"]
 
 
+def test_a_crawl_and_a_benchmark_of_format_2_open_whole_with_their_masks(tmp_path):
+    for name in ("crawl", "benchmark"):
+        folder = shutil.copytree(STORED.parents[1] / "v2" / name, tmp_path / name)
+        titles = {as_document(page).title: page.label for page in genrebench.read(folder)}
+        assert titles == {
+            "Rezept": "recipe",
+            "Tagebuch": "blog",
+            "Notizen": "blog",
+        }
+        assert palette_and_mask(folder)[1].hide_in_text("Gute Kuchenrezepte").strip() == "Gute"
+
+
 def test_a_newer_crawl_is_refused(crawl):
     with closing(sqlite3.connect(crawl / "crawl.sqlite")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer genrebench"):
         crawl_info(crawl)
 

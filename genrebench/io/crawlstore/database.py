@@ -11,7 +11,7 @@ from typing import Any
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.io.files import StrPath
 
-VERSION = 1
+VERSION = 2  # its masks may name languages; the tables are those of 1
 DATABASE = "crawl.sqlite"
 
 _SCHEMA = f"""
@@ -59,6 +59,8 @@ def connect(folder: StrPath, writing: bool = False) -> sqlite3.Connection:
         database.executescript("PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL")
         if not version:
             database.executescript(_SCHEMA)
+        elif version < VERSION:
+            database.execute(f"PRAGMA user_version = {VERSION}")
     elif not version:
         database.close()
         raise not_begun(folder)

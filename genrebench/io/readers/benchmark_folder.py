@@ -13,7 +13,7 @@ from genrebench.core.palette import Palette
 from genrebench.io.files import StrPath
 from genrebench.io.tables import Row
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # its masks may name languages, and a published address may be withheld
 INFO_FILE = "benchmark.json"
 DATA_FOLDER = "data"
 PAGES_CONFIG = "default"
