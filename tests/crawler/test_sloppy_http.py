@@ -72,6 +72,26 @@ def test_a_sloppy_header_still_counts_and_a_short_body_is_not_kept(tmp_path):
     assert reasons == {f"{site.url}/opts-out": "noai", f"{site.url}/short": "connection_lost"}
 
 
+def test_a_redirect_is_followed_despite_a_second_location(tmp_path):
+    answers = {
+        "/": b"HTTP/1.1 302 Found\r\nLocation: /a\r\nLocation: /b\r\nContent-Length: 0\r\n\r\n",
+        "/a": filled(SLOPPY["no-length"], "a"),
+    }
+    with serving(Verbatim, answers=answers) as site:
+        assert [found.markup() for found in crawl_urls(tmp_path, [site.url]).pages] == [page("a")]
+
+
+def test_an_error_or_redirect_without_a_length_is_not_waited_out(tmp_path):
+    answers = {
+        "/robots.txt": b"HTTP/1.1 404 Not Found\r\n\r\n",
+        "/": b"HTTP/1.1 302 Found\r\nLocation: /a\r\n\r\n",
+        "/a": filled(SLOPPY["length-twice"], "a"),
+    }
+    with serving(DropsKeepAlive, answers=answers) as site:
+        assert len(crawl_urls(tmp_path, [site.url], timeout=5).pages) == 1
+    assert site.log[2][1] - site.log[0][1] < 5
+
+
 def test_a_host_that_drops_every_kept_connection_gives_all_its_pages_at_the_delay(tmp_path):
     answers = {f"/{n}": filled(OK + LENGTH + "\r\n{body}", f"Page {n}") for n in range(6)}
     with serving(DropsKeepAlive, answers=answers) as site:

@@ -33,13 +33,22 @@ class Answer:
     def ends_with_connection(self) -> bool:
         return "Content-Length" not in self.headers and "Transfer-Encoding" not in self.headers
 
-    def take_line(self, line: bytes) -> None:
+    @property
+    def needs_no_more(self) -> bool:
+        """The body of an error or a redirect, and what follows a Location, may fail to arrive."""
+        is_redirect = self.status // 100 == 3 and "Location" in self.headers  # libcurl stops at a second one
+        return is_redirect or (self.has_head and not self.is_success)
+
+    def take_line(self, line: bytes) -> int | None:
         if status := _STATUS_LINE.match(line):  # a proxy's answer or an interim one may have come first
             self.status, self.headers, self.has_head = int(status[1]), Headers(), False
         elif header := _HEADER_LINE.match(line):
             self.headers.appendlist(header[1], header[2].strip())
         elif not line.strip():
             self.has_head = self.status >= 200
+            if self.needs_no_more and self.ends_with_connection:  # the server may never close it
+                return _STOP
+        return None
 
     def take_chunk(self, chunk: bytes) -> int | None:
         is_first, self._size = not self._size, self._size + len(chunk)

@@ -111,8 +111,8 @@ class GuardedHandler(BaseDownloadHandler):
         if answer.error:
             raise answer.error
         # Many servers end such a body without TLS's closing message.
-        has_ended = answer.ends_with_connection and "close_notify" in message
-        if code == pycurl.E_OK or (status and answer.has_head and (has_ended or not answer.is_success)):
+        has_ended = answer.has_head and answer.ends_with_connection and "close_notify" in message
+        if code == pycurl.E_OK or (status and (has_ended or answer.needs_no_more)):
             answer.status = status
             return
         if connection.was_blocked and not connection.was_dropped:
