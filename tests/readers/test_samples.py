@@ -66,6 +66,13 @@ def test_a_large_archive_is_entered_at_random_places(tmp_path, all_is_large, mon
     assert len(decoded) == 40
 
 
+def test_records_that_are_compressed_in_groups_can_all_be_drawn(tmp_path, all_is_large):
+    each = records("a", 100)
+    (tmp_path / "a.warc.gz").write_bytes(packed(b"".join(each[at : at + 10]) for at in range(0, 100, 10)))
+    for seed in range(5):
+        assert sorted(sampled(tmp_path, 200, seed)) == sorted(page.url for page in read(tmp_path))
+
+
 @pytest.mark.parametrize("size", [3, 50, 150, 167, 500])
 def test_what_short_files_lack_others_make_up(tmp_path, all_is_large, size):
     rows = {name: [{"text": "Tea", "url": f"https://{name}.example/{n}"} for n in range(40)] for name in "cd"}

@@ -5,7 +5,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain, islice, takewhile
+from itertools import accumulate, chain, islice
 from pathlib import Path
 
 from genrebench.core.errors import InputError
@@ -68,8 +68,7 @@ class Sample:
     def _in_random_order(self, file: Source, count: int, skipped: Counter[str]) -> Iterator[Page]:
         if file.format == "archive" and (start := self._random_record(file)):
             # Not from the top, as crawlers such as Common Crawl's sort a file by URL.
-            before = takewhile(lambda page: (page.offset or 0) < start, archive_pages(file, skipped))
-            yield from chain(archive_pages(file, skipped, start), before)
+            yield from _once_round(file, start, skipped)
             return
         for part in self._row_groups(file) if file.format == "parquet" else [file]:
             yield from self.lowest_ranked(READERS[part.format](part, skipped), count)
@@ -94,6 +93,19 @@ def is_cheap_to_read_whole(files: list[Source]) -> bool:
         return False
     sizes = (Path(file.location).stat().st_size for file in files if file.format in FILE_FORMATS)
     return all(total <= MOST_BYTES_READ_WHOLE for total in accumulate(sizes))
+
+
+def _once_round(archive: Source, start: int, skipped: Counter[str]) -> Iterator[Page]:
+    """The pages from this offset on, and then those before it."""
+    rest = archive_pages(archive, skipped, start)
+    first = list(islice(rest, 1))
+    yield from chain(first, rest)
+    # Offsets are in no order where several records are compressed together.
+    ends = [replace(page, id="", offset=None) for page in first]
+    for page in archive_pages(archive, skipped):
+        if replace(page, id="", offset=None) in ends:
+            return
+        yield page
 
 
 def _key(page: Page) -> str:
