@@ -71,6 +71,14 @@ def test_the_proxy_is_not_asked_for_an_address_that_the_guard_refuses(web, tmp_p
         assert crawl_urls(tmp_path, ["http://inside.test/"], **allowed).urls == {"http://inside.test/"}
 
 
+@pytest.mark.parametrize("scheme", ["http://", ""])
+def test_a_login_may_be_written_as_it_is(web, tmp_path, monkeypatch, scheme):
+    login = "ann@lab.test:s3cret#/@!"
+    with proxy_to(web.member(), b64encode(login.encode()).decode()) as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.replace("http://", f"{scheme}{login}@"))
+        assert crawl_urls(tmp_path, ["http://blog.test/"], **OPEN).urls == {"http://blog.test/"}
+
+
 def test_a_refused_tunnel_is_no_answer_of_the_site(web, tmp_path, monkeypatch):
     with proxy_to(web.member()) as proxy:
         monkeypatch.setenv("https_proxy", proxy.url)

@@ -1,9 +1,10 @@
 """The proxies that HTTP_PROXY, HTTPS_PROXY, ALL_PROXY and NO_PROXY, or the system's settings, ask for."""
 
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from ipaddress import ip_address, ip_network
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import pycurl
@@ -11,6 +12,7 @@ import pycurl
 from genrebench.core.errors import GenrebenchError
 
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")  # to a proxy, these would mean its own
+_LOGIN = re.compile(r"^(\w+://)?(.*)@")
 _FAULTS = {
     pycurl.E_COULDNT_RESOLVE_PROXY: "is no known host",
     pycurl.E_COULDNT_CONNECT: "cannot be reached",
@@ -40,7 +42,8 @@ class Proxies:
         settings = getproxies()
         self._exempt = [entry.strip() for entry in settings.pop("no", "").split(",")]
         self._by_scheme = {
-            scheme: Proxy(f"{scheme.upper()}_PROXY", url.strip()) for scheme, url in settings.items()
+            scheme: Proxy(f"{scheme.upper()}_PROXY", _escape_login(url.strip()))
+            for scheme, url in settings.items()
         }
 
     def for_url(self, url: str) -> Proxy | None:
@@ -49,6 +52,11 @@ class Proxies:
         if not proxy or host in _THIS_MACHINE or proxy_bypass(parts.netloc):
             return None
         return None if any(_covers(entry, host) for entry in self._exempt) else proxy
+
+
+def _escape_login(url: str) -> str:
+    """libcurl takes a bare @, as in a user name that is an e-mail address, for the start of the host."""
+    return _LOGIN.sub(lambda found: f"{found[1] or ''}{quote(found[2], safe='%:')}@", url)
 
 
 def _covers(entry: str, host: str) -> bool:
