@@ -18,6 +18,10 @@ configs:
   - {split: test, path: en/test-*}
 - config_name: de
   data_files: de/*
+- config_name: mixed
+  data_files:
+  - {split: german, path: de/*}
+  - {split: full, path: [de/*, en/test-*]}
 ---
 """
 CSV_CARD = b"""---
@@ -50,7 +54,7 @@ found["sample"] = [page.text for page in genrebench.read("hf://datasets/lab/web?
 print(json.dumps(found))
 """
 REFUSALS = {
-    "web": "has several configs; add ?config=NAME, and choose from de, en.",
+    "web": "has several configs; add ?config=NAME, and choose from de, en, mixed.",
     "web?config=eng": "has no config 'eng'; did you mean 'en'?",
     "web?config=en&split=tset": "has no split 'tset'; did you mean 'test'?",
     "web?splits=test": "unknown key 'splits'; did you mean 'split'?",
@@ -76,6 +80,7 @@ def found(tmp_path_factory):
         hub.repos["lab/sheets"] = Repo(False, [sheets])
         hub.repos["lab/gated"] = Repo(False, [{"a.parquet": parquet("a")}], gated=True)
         names = ["web?config=de", "web@main?config=en&split=test", "web?config=en", "sheets", *REFUSALS]
+        names.append("web?config=mixed")
         done = run_python("-c", PROGRAM, *names, cwd=folder, env=hub.environment(folder / "home"))
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
@@ -85,6 +90,11 @@ def test_a_config_and_a_split_are_chosen(found):
     assert found["web?config=de"] == [["web/de/0.parquet:1", "e", "train", None]]
     assert [text for _, text, *_ in found["web?config=en"]] == list("abcd")
     assert found["web@main?config=en&split=test"] == [["web@main/en/test-0.parquet:1", "d", "test", None]]
+
+
+def test_a_file_in_two_splits_has_its_own_ids_in_each(found):
+    ids = [row[0] for row in found["web?config=mixed"]]
+    assert ids == ["web/de/0.parquet#german:1", "web/de/0.parquet#full:1", "web/en/test-0.parquet:1"]
 
 
 def test_each_file_is_read_as_the_card_says(found):

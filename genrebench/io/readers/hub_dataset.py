@@ -46,10 +46,13 @@ def hub_files(source: Source) -> Iterator[Source]:
         splits = {str(split): files for split, files in builder.config.data_files.items()}
         is_lone_file = not choice.config and sum(map(len, splits.values())) == 1
         is_plain_parquet = _is_plain_parquet(builder)
+    splits_of_file = Counter(url for files in splits.values() for url in files)
     for split in _chosen_splits(choice, list(splits), source.location):
         query = urlencode({"config": builder.config.name, "split": split})
         for number, url in enumerate(splits[split]):
             name = source.name if is_lone_file else f"{source.name}/{_PATH_IN_REPOSITORY.sub('', url)}"
+            if splits_of_file[url] > 1:  # its rows need an id in each
+                name = f"{name}#{split}"
             file = replace(source, name=name, split=as_split(split), version=url)
             if is_plain_parquet and _PATH_IN_REPOSITORY.match(url):
                 yield replace(file, location=str(url), format="parquet")
