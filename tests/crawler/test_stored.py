@@ -51,7 +51,7 @@ def test_a_crawl_and_a_benchmark_of_format_2_open_whole_with_their_masks(tmp_pat
             "Tagebuch": "blog",
             "Notizen": "blog",
         }
-        assert palette_and_mask(folder)[1].hide_in_text("Gute Kuchenrezepte").strip() == "Gute"
+        assert palette_and_mask(folder)[1].hide_in_text("Gute Kuchenrezepte").strip() == "Gute Kuchen"
 
 
 def test_a_newer_crawl_is_refused(crawl):
