@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 
 _JSON_START = re.compile(r'\s*(\{|\[\s*["{\]])')
 _ROWS_SEARCHED_FOR_COLUMNS = 30
+_decode_json = json.JSONDecoder(strict=False).decode
 _MOST_ROWS_OF_HTML = 64
 
 
@@ -165,7 +166,7 @@ def json_values(path: StrPath) -> Iterator[tuple[int, Any]]:
 
 def _is_unfinished_json(line: str) -> bool:
     try:
-        json.loads(line, strict=False)
+        _decode_json(line)
     except (RecursionError, ValueError) as error:
         return isinstance(error, json.JSONDecodeError) and 0 < len(line) <= error.pos
     return False
@@ -173,7 +174,7 @@ def _is_unfinished_json(line: str) -> bool:
 
 def _parse_json(text: str, path: StrPath, line: int) -> Any:
     try:
-        return json.loads(text, strict=False)
+        return _decode_json(text)
     except json.JSONDecodeError as error:
         place = f"line {line + error.lineno - 1}, column {error.colno}"
         raise InputError(f"{path}, {place} is not valid JSON ({error.msg}); correct that line.") from None
