@@ -47,7 +47,7 @@ def test_a_portal_page_that_hangs_the_parser_costs_only_the_pages_from_there(web
 def test_fetch_goes_on_past_a_page_that_hangs_the_parser(web):
     urls = [web.site({"/": HANGS}).url(), web.member().url()]
     pages = items_of("fetch", urls=urls, manners=Manners(delay=0, guard=AddressGuard(["127.0.0.1"])))
-    assert [page.problem for page in pages] == ["parser_timeout", None]
+    assert {page.id: page.problem for page in pages} == {urls[0]: "parser_timeout", urls[1]: None}
 
 
 def test_a_crash_or_an_exception_costs_only_its_own_call(impatient_parser):
