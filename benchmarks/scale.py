@@ -185,7 +185,8 @@ def measure_memory(pages: list[Page], folder: Path) -> None:
     rows = []
     for command, options in commands.items():
         runs = (
-            start(command, folder / f"{n}.warc.gz", *options, "-o", folder / "out.parquet") for n in sizes
+            start(command, folder / f"{n}.warc.gz", *options, "-o", folder / f"{command}.parquet")
+            for n in sizes
         )
         small, large = map(peak_mebibytes, runs)
         rows.append((command, small, large, large / small))
