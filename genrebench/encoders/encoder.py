@@ -102,11 +102,11 @@ def encode_objects(items: Iterable[Any], views: Sequence[View]) -> Features:
 
 def join(parts: Sequence[Features]) -> Features:
     """The pages of all parts, in order, in arrays of their own."""
-    matrices = {view: join_matrices([part.matrices[view] for part in parts]) for view in parts[0].matrices}
+    matrices = {view: _join_matrices([part.matrices[view] for part in parts]) for view in parts[0].matrices}
     return Features(np.concatenate([part.forms for part in parts]), matrices)
 
 
-def join_matrices(parts: Sequence[Any]) -> Matrix:
+def _join_matrices(parts: Sequence[Any]) -> Matrix:
     return SparseRows.join(parts) if isinstance(parts[0], SparseRows) else np.concatenate(parts)
 
 

@@ -1,10 +1,12 @@
 """Gather the features of a long stream of batches, with each in memory only once."""
 
 from collections import defaultdict
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from genrebench.encoders.encoder import Features, Matrix, View, join_matrices
+from genrebench.encoders.encoder import Features, Matrix, View
 from genrebench.encoders.sparse import SparseRows
 
 
@@ -13,7 +15,7 @@ class FeatureStack:
 
     def __init__(self) -> None:
         self._forms = [np.empty(0, np.intp)]
-        self._dense: dict[View, list[Matrix]] = defaultdict(list)
+        self._dense: dict[View, list[NDArray[Any]]] = defaultdict(list)
         self._sparse: dict[View, _GrowingRows] = defaultdict(_GrowingRows)
 
     def add(self, features: Features) -> None:
@@ -25,7 +27,7 @@ class FeatureStack:
                 self._dense[view].append(matrix)
 
     def features(self) -> Features:
-        matrices = {view: join_matrices(parts) for view, parts in self._dense.items()}
+        matrices: dict[View, Matrix] = {view: np.concatenate(parts) for view, parts in self._dense.items()}
         matrices |= {view: rows.finished(view.width) for view, rows in self._sparse.items()}
         return Features(np.concatenate(self._forms), matrices)
 

@@ -1,5 +1,6 @@
 """The predictions for a batch of pages, as columns. They become a row for each page and model."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Self
@@ -60,6 +61,10 @@ class ModelColumns:
         places = list(without_content)
         self.best[places], self.languages[places], self.explanations[places] = _NO_GENRE, None, None
         return self
+
+    def outcomes(self) -> Counter[tuple[str | None, str | None]]:
+        """How many pages have each label and reason, of which one is always None."""
+        return Counter(zip(self.field("label").tolist(), self.reasons.tolist(), strict=True))
 
     def field(self, name: str) -> Objects:
         """A field of the rows, with None where there is no value."""

@@ -1,6 +1,6 @@
 """A step for datatrove pipelines."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 
 from datatrove.data import Document
@@ -69,9 +69,8 @@ class GenreLabeller(PipelineStep):
         return batches_from_rows(rows(), "", 0)
 
     def _count(self, columns: ModelColumns) -> None:
-        outcomes = zip(columns.field("label").tolist(), columns.reasons.tolist(), strict=True)
-        for outcome, times in Counter(label or reason for label, reason in outcomes).items():
-            self.stat_update(f"{columns.palette}/{outcome}", value=times)
+        for (label, reason), times in columns.outcomes().items():
+            self.stat_update(f"{columns.palette}/{label or reason}", value=times)
 
 
 def _added_by(columns: ModelColumns) -> dict[str, list[object]]:

@@ -31,10 +31,7 @@ class Tally:
     def passing(self, batches: Iterable[PredictionBatch]) -> Iterator[PredictionBatch]:
         for batch in batches:
             for columns in batch.by_model:
-                outcomes = Counter(
-                    zip(columns.field("label").tolist(), columns.reasons.tolist(), strict=True)
-                )
-                for (label, reason), times in outcomes.items():
+                for (label, reason), times in columns.outcomes().items():
                     self._counts[columns.palette, columns.digest, label, reason] += times
             yield batch
 

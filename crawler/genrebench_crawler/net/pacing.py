@@ -1,14 +1,13 @@
 """Space the requests to each host, and back off when it asks."""
 
 import time
-from contextlib import suppress
-from email.utils import mktime_tz, parsedate_tz
 from typing import Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from genrebench.core.retry_after import seconds_to_wait
 from genrebench_crawler.net.hosts import WAYBACK_PAUSE, Host, Hosts
 from genrebench_crawler.net.manners import Refused
 
@@ -71,11 +70,5 @@ def _retry(request: Request, is_limited: bool = False) -> Request | None:
 
 
 def _retry_after(response: Response) -> float:
-    """Seconds, given as such or as a date, which is set against the server's own clock."""
     value, sent = ((response.headers.get(name) or b"").decode("latin-1") for name in ("Retry-After", "Date"))
-    with suppress(ValueError, OverflowError):
-        if until := parsedate_tz(value):
-            now = parsedate_tz(sent)
-            return mktime_tz(until) - (mktime_tz(now) if now else time.time())
-        return max(0, min(float(value), 10**7))
-    return 0
+    return seconds_to_wait(value, sent)

@@ -8,8 +8,6 @@ import random
 import re
 import time
 from collections.abc import Iterator
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 
@@ -17,6 +15,7 @@ import httpx2
 
 from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
+from genrebench.core.retry_after import seconds_to_wait
 from genrebench.io.readers.addresses import Address
 from genrebench.io.readers.download_requests import Requests
 from genrebench.io.readers.unpacking import DamagedFile
@@ -38,7 +37,7 @@ class NotServed(DamagedFile):
 class _Busy(Exception):
     def __init__(self, response: httpx2.Response) -> None:
         super().__init__(f"status {response.status_code}")
-        self.retry_after = _seconds_in(response.headers.get("Retry-After", ""))
+        self.retry_after = seconds_to_wait(response.headers.get("Retry-After", ""))
 
 
 class Download(io.RawIOBase):
@@ -162,11 +161,3 @@ class Download(io.RawIOBase):
         # The other files of a list would only fail in the same way, each after as long a wait.
         remedy = "try again later" if is_there else "check the address, the connection and any proxy"
         raise GenrebenchError(f"{self._address} cannot be downloaded ({reason}); {remedy}.") from None
-
-
-def _seconds_in(retry_after: str) -> float:
-    with suppress(ValueError, OverflowError):
-        if retry_after.isdigit():
-            return float(retry_after)
-        return parsedate_to_datetime(retry_after).timestamp() - time.time()
-    return 0
