@@ -35,17 +35,23 @@ def features_of(pages: Sequence[EncodedPage]) -> Features:
 
 def examples_of(pages: list[EncodedPage], palette: Palette) -> Examples:
     """Labelled pages as examples. The palette is narrowed or widened to the labels that occur."""
-    labels = [item.page.label or "" for item in pages]
-    palette = palette.for_labels(labels)
+    palette = palette.for_label_sets(item.page.labels for item in pages)
     if len(palette.genres) < 2:
-        found = f"only the genre '{labels[0]}'" if labels else "no labelled pages"
+        found = f"only the genre '{palette.names[0]}'" if palette.genres else "no labelled pages"
         raise InputError(
             f"The input has {found}; give pages of two or more genres, "
             "with a `label` column or in a subfolder for each genre."
         )
     places = {name: place for place, name in enumerate(palette.names)}
-    numbers = np.array([places[label] for label in labels])
-    return Examples(features_of(pages), numbers, sites_of(pages), palette)
+    if not palette.multi_label:
+        numbers = np.array([places[item.page.label or ""] for item in pages])
+        return Examples(features_of(pages), numbers, sites_of(pages), palette)
+    label_sets = np.zeros((len(pages), len(places)), np.bool_)
+    for row, item in zip(label_sets, pages, strict=True):
+        row[[places[name] for name in palette.with_ancestors(item.page.labels)]] = True
+    is_main = np.isin(palette.names, palette.main_names)
+    rarest_main = np.where(label_sets & is_main, label_sets.sum(axis=0), len(pages) + 1).argmin(axis=1)
+    return Examples(features_of(pages), rarest_main, sites_of(pages), palette, label_sets)
 
 
 def sites_of(pages: list[EncodedPage]) -> NDArray[Any]:

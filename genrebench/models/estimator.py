@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -29,12 +29,27 @@ class Examples:
     """Labelled pages, encoded."""
 
     features: Features
-    labels: NDArray[np.intp]  # indices into the palette's genres
+    # Indices into the palette's genres. Of a page with several, its rarest main genre, which folds go by.
+    labels: NDArray[np.intp]
     sites: NDArray[Any]
     palette: Palette
+    label_sets: NDArray[np.bool_] | None = None  # pages by genres, for a multi-label palette
+
+    @property
+    def memberships(self) -> NDArray[np.bool_]:
+        """Pages by genres, for any palette."""
+        if self.label_sets is not None:
+            return self.label_sets
+        return self.labels[:, None] == np.arange(len(self.palette.genres))
 
     def take(self, rows: NDArray[np.intp]) -> "Examples":
-        return replace(self, features=self.features[rows], labels=self.labels[rows], sites=self.sites[rows])
+        return Examples(
+            features=self.features[rows],
+            labels=self.labels[rows],
+            sites=self.sites[rows],
+            palette=self.palette,
+            label_sets=None if self.label_sets is None else self.label_sets[rows],
+        )
 
 
 class GenreClassifier(ClassifierMixin, BaseEstimator, ABC):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -20,7 +21,7 @@ Objects = NDArray[np.object_]
 
 _FIELDS = (
     "id", "url", "palette", "best", "confidence", "votes", "label", "reason", "probabilities", "language",
-    "model", *ArchivePlace._fields,
+    "model", *ArchivePlace._fields, "best_labels", "labels",
 )  # fmt: skip
 _NO_GENRE = -1
 
@@ -36,6 +37,8 @@ class ModelColumns:
     confidence: Floats
     votes: NDArray[np.intp]
     probabilities: Floats
+    best_labels: NDArray[np.bool_]  # pages by genres
+    sure_labels: NDArray[np.bool_]  # those of them that pass the threshold
     languages: Objects
     reasons: Objects
     explanations: Objects
@@ -50,6 +53,8 @@ class ModelColumns:
             confidence=np.zeros(pages),
             votes=np.zeros(pages, np.intp),
             probabilities=np.zeros((pages, len(model.palette.genres))),
+            best_labels=np.zeros((pages, len(model.palette.genres)), np.bool_),
+            sure_labels=np.zeros((pages, len(model.palette.genres)), np.bool_),
             languages=np.full(pages, None),
             reasons=np.full(pages, None),
             explanations=np.full(pages, None),
@@ -65,6 +70,12 @@ class ModelColumns:
     def outcomes(self) -> Counter[tuple[str | None, str | None]]:
         """How many pages have each label and reason, of which one is always None."""
         return Counter(zip(self.field("label").tolist(), self.reasons.tolist(), strict=True))
+
+    def label_set(self, name: str) -> NDArray[np.bool_]:
+        """`best_labels` or `labels`, as pages by genres."""
+        if name == "labels":
+            return self.sure_labels & ~self.reasons.astype(bool)[:, None]
+        return self.best_labels & (self.best != _NO_GENRE)[:, None]
 
     def field(self, name: str) -> Objects:
         """A field of the rows, with None where there is no value."""
@@ -82,6 +93,9 @@ class ModelColumns:
             case "probabilities":
                 by_genre = (dict(zip(self.genres, row, strict=True)) for row in self.probabilities.tolist())
                 return np.where(has_best, np.fromiter(by_genre, object), None)  # type: ignore[call-overload]
+            case "best_labels" | "labels":
+                names = (list(compress(self.genres, row)) for row in self.label_set(name).tolist())
+                return np.where(has_best | (name == "labels"), np.fromiter(names, object), None)  # type: ignore[call-overload]
         return {"language": self.languages, "reason": self.reasons, "explanation": self.explanations}[name]
 
 
@@ -106,13 +120,15 @@ class PredictionBatch:
         import pyarrow as pa
 
         schema = prediction_schema(self.is_explained)
-        arrays = [
-            self._arrow_probabilities()
-            if field.name == "probabilities"
-            else to_arrow_array(self._column(field.name), field.type)
-            for field in schema
-        ]
-        return pa.table(arrays, schema=schema)
+        return pa.table([self._arrow_column(field) for field in schema], schema=schema)
+
+    def _arrow_column(self, field: "pa.Field") -> "pa.Array":
+        """Nested ones are built from arrays, as an object for each row would cost more than scoring it."""
+        if field.name == "probabilities":
+            return self._arrow_probabilities()
+        if field.name in ("best_labels", "labels"):
+            return self._arrow_label_sets(field.name)
+        return to_arrow_array(self._column(field.name), field.type)
 
     def _column(self, name: str) -> Objects:
         """Page by page, and within a page model by model."""
@@ -128,16 +144,32 @@ class PredictionBatch:
         return of_pages.repeat(len(self.by_model))
 
     def _arrow_probabilities(self) -> "pa.Array":
-        """Built from the arrays, as a dictionary for each row would cost more than scoring it."""
         import pyarrow as pa
 
-        has_best = np.column_stack([columns.best != _NO_GENRE for columns in self.by_model])
+        has_best = self._has_best()
         sizes = [len(columns.genres) for columns in self.by_model]
         pages, places = has_best.repeat(sizes, axis=1).nonzero()
         values = np.hstack([columns.probabilities for columns in self.by_model])[pages, places]
-        names = pa.array([genre for columns in self.by_model for genre in columns.genres]).take(places)
+        names = self._genre_names().take(places)
         bounds = np.append(0, (has_best * sizes).cumsum()).astype(np.int32)
         return pa.MapArray.from_arrays(bounds, names, values, mask=pa.array(~has_best.ravel()))
+
+    def _arrow_label_sets(self, name: str) -> "pa.Array":
+        import pyarrow as pa
+
+        sets = [columns.label_set(name) for columns in self.by_model]
+        names = self._genre_names().take(np.hstack(sets).nonzero()[1])
+        bounds = np.append(0, np.column_stack([each.sum(axis=1) for each in sets]).cumsum()).astype(np.int32)
+        is_null = ~self._has_best().ravel() & (name == "best_labels")
+        return pa.ListArray.from_arrays(bounds, names, mask=pa.array(is_null))
+
+    def _has_best(self) -> NDArray[np.bool_]:
+        return np.column_stack([columns.best != _NO_GENRE for columns in self.by_model])
+
+    def _genre_names(self) -> "pa.Array":
+        import pyarrow as pa
+
+        return pa.array([genre for columns in self.by_model for genre in columns.genres])
 
 
 def prediction_schema(is_explained: bool) -> "pa.Schema":
@@ -149,6 +181,8 @@ def prediction_schema(is_explained: bool) -> "pa.Schema":
         "votes": pa.int64(),
         "probabilities": pa.map_(pa.string(), pa.float64()),
         "offset": pa.int64(),
+        "best_labels": pa.list_(pa.string()),
+        "labels": pa.list_(pa.string()),
         "explanation": pa.list_(vote),
     }
     return pa.schema({name: types.get(name, pa.string()) for name in _field_names(is_explained)})

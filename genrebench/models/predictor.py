@@ -77,6 +77,9 @@ class Predictor:
         columns.best[:], columns.votes[:] = judgement.best, judgement.votes
         columns.confidence[:] = judgement.confidence.round(_DIGITS)
         columns.probabilities[:] = judgement.probabilities.round(_DIGITS)
+        columns.best_labels[:] = columns.sure_labels[:] = judgement.best_labels
+        if model.palette.multi_label:
+            columns.sure_labels[columns.probabilities < threshold] = False
         columns.languages[:] = documents.languages
         # Each reason overrules those before it.
         columns.reasons[columns.confidence < threshold] = "low_confidence"

@@ -25,6 +25,7 @@ class Judgement:
     view_votes: NDArray[np.intp]  # pages by voters: the genre that each prefers, or -1 if it has no say
     confidence: Floats  # the chance that the best genre is right
     abstains: NDArray[np.bool_]  # for the method's own reason
+    best_labels: NDArray[np.bool_]  # pages by genres: the likeliest set, with parents
 
     @classmethod
     def join(cls, parts: Sequence["Judgement"], order: NDArray[np.intp]) -> Self:
@@ -38,6 +39,11 @@ class Judgement:
     @property
     def votes(self) -> NDArray[np.intp]:
         return (self.view_votes == self.best[:, None]).sum(axis=1)
+
+
+def only_best(probabilities: Floats) -> NDArray[np.bool_]:
+    """The `best_labels` of a one-label palette."""
+    return probabilities.argmax(axis=1)[:, None] == np.arange(probabilities.shape[1])
 
 
 class Scorer(ABC):

@@ -1,6 +1,5 @@
 """From encoded pages to a Model."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -29,6 +28,9 @@ class TrainingPages:
             np.concatenate((inside.labels, np.full(len(self.outside), OUTSIDE))),
             np.concatenate((inside.sites, sites_of(self.outside))),
             inside.palette,
+            None
+            if inside.label_sets is None
+            else np.pad(inside.label_sets, ((0, len(self.outside)), (0, 0))),
         )
 
 
@@ -37,14 +39,13 @@ def fit_model(classifier: GenreClassifier, pages: TrainingPages) -> Model:
     # Error pages and walls are refused before any scorer sees them, so they teach nothing.
     pool = [page for page in pages.unlabelled if not page.defect]
     scorer = classifier.learn(examples, features_of(pool) if pool else None)
-    sizes = Counter(page.page.label for page in pages.labelled)
     trained = pages.labelled + pages.outside
     return Model(
         palette=examples.palette,
         mask=pages.mask,
         scorer=scorer,
         languages=main_languages(page.language for page in trained),
-        pages={genre: sizes[genre] for genre in examples.palette.names},
+        pages=dict(zip(examples.palette.names, examples.memberships.sum(axis=0).tolist(), strict=True)),
         training_digest=digest_of([*trained, *pages.unlabelled]),
         scores=dict(scorer.scores),
     )

@@ -12,7 +12,7 @@ from genrebench.document.document import Document
 from genrebench.encoders.encoder import FORMS, Features, View
 from genrebench.encoders.sparse import SparseArrays
 from genrebench.models.multiview.fusion import Fusion, Posterior
-from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer
+from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer, only_best
 
 _CUES_WEIGHED, _CUES_SHOWN = 15, 4
 
@@ -42,7 +42,13 @@ class MultiViewScorer(Scorer):
 
     def judge(self, features: Features) -> Judgement:
         posterior = self.posterior(features)
-        return Judgement(posterior.probabilities, posterior.votes, posterior.confidence, posterior.fit < 0.5)
+        return Judgement(
+            posterior.probabilities,
+            posterior.votes,
+            posterior.confidence,
+            posterior.fit < 0.5,
+            only_best(posterior.probabilities),
+        )
 
     def posterior(self, features: Features) -> Posterior:
         scores = self._view_scores(features)

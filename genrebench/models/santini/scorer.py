@@ -13,7 +13,7 @@ from genrebench.encoders.santini.encoder import PROFILE, profiles_in
 from genrebench.encoders.santini.sets import SETS, FeatureSet
 from genrebench.encoders.santini.vocabulary import Vocabulary
 from genrebench.models.santini.pairwise import PairwiseSvm, centred, logistic, values_of
-from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer
+from genrebench.models.scorer import Arrays, Floats, Judgement, Scorer, only_best
 
 SURE = 0.9
 _CUES = 5
@@ -62,7 +62,14 @@ class SantiniScorer(Scorer):
         # Two sure sets outweigh the third, so a genre that is agreed on is also the most probable.
         agreed = sure_votes(opinions) >= self.needed_votes
         abstains = np.asarray(~agreed.any(axis=1))
-        return Judgement(opinions.mean(axis=1), opinions.argmax(axis=2), self.confidence(opinions), abstains)
+        probabilities = opinions.mean(axis=1)
+        return Judgement(
+            probabilities=probabilities,
+            view_votes=opinions.argmax(axis=2),
+            confidence=self.confidence(opinions),
+            abstains=abstains,
+            best_labels=only_best(probabilities),
+        )
 
     def confidence(self, opinions: Floats) -> Floats:
         slope, intercept = self.calibration
