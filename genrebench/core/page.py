@@ -25,6 +25,7 @@ class Page:
     url: str | None
     site: str | None  # as the input gave it; `sites.site_of` also derives it
     labels: frozenset[str]
+    label_origin: str | None  # one of `label_origins.ORIGINS`, if the input says
     source: str | None
     evidence: str | None
     fetched_at: str | None  # ISO 8601, UTC
@@ -54,6 +55,7 @@ class Page:
         problem: str | None = None,
         labels: Iterable[str] = (),
         columns: Mapping[str, Any] | None = None,
+        label_origin: str | None = None,
     ) -> None:
         """`label` is short for `labels` with that one, and wins over them."""
         if label is not _NOT_GIVEN:
@@ -62,6 +64,7 @@ class Page:
             id=id, html=html, text=text, content_type=content_type, url=url, site=site,
             labels=frozenset(labels), source=source, evidence=evidence, fetched_at=fetched_at, split=split,
             file=file, offset=offset, record_id=record_id, problem=problem, columns=columns or {},
+            label_origin=label_origin,
         )  # fmt: skip
 
     @property

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 
+from genrebench.core.label_origins import SOURCE
 from genrebench.core.page import Page
 from genrebench.core.progress import say
 from genrebench.io.crawlstore.database import connect, damaged, explaining_failures, not_begun, state_of
@@ -36,7 +37,9 @@ def read_crawl(folder: StrPath) -> Iterator[Page]:
                 html, content_type = from_warc(staged or read_records(Path(folder), file, offset, length))
             except (OSError, EOFError, IndexError, zlib.error):
                 raise damaged(folder, f"{file or 'a stored page'} is missing, cut off or changed") from None
-            yield Page(html=html, content_type=content_type, **dict(zip(_FIELDS, fields, strict=True)))
+            stored = dict(zip(_FIELDS, fields, strict=True))
+            origin = SOURCE if stored["label"] else None
+            yield Page(html=html, content_type=content_type, label_origin=origin, **stored)
 
 
 def read_records(folder: Path, file: str, offset: int, length: int) -> bytes:

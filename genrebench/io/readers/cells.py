@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any
 
 from genrebench.core.errors import InputError
+from genrebench.core.label_origins import MODEL, ORIGINS, PERSON, UNSTATED
 from genrebench.io.tables import Row
 
 SPLIT_SPELLINGS = {
@@ -15,6 +16,7 @@ SPLIT_SPELLINGS = {
     **dict.fromkeys(("test", "testing", "holdout", "heldout", "held-out", "held_out"), "test"),
 }
 
+_ORIGIN_SPELLINGS = {"human": PERSON, "model-labelled": MODEL, "model-labeled": MODEL}
 _WHOLE_CORPUS = "all"  # in the place of a split, where a corpus has none
 _NO_VALUE = {"n/a", "#n/a", "na", "<na>", "n.a.", "nan", "null", "none", "-", "–"}
 
@@ -51,6 +53,17 @@ def as_split(value: Any) -> str | None:
     if name is None or name.lower() == _WHOLE_CORPUS:
         return None
     return SPLIT_SPELLINGS.get(re.sub(r"[-_ ]?(set|data)$", "", name.lower()), name)
+
+
+def as_label_origin(value: Any, place: str) -> str | None:
+    name = (_one_name(value) or UNSTATED).lower()
+    if name == UNSTATED or means_no_value(name):
+        return None
+    if (origin := _ORIGIN_SPELLINGS.get(name, name)) not in ORIGINS:
+        raise InputError(
+            f"Row {place}: '{name[:40]}' is no label_origin; write {', '.join(ORIGINS)}, or leave it empty."
+        )
+    return origin
 
 
 def text_in(row: Row, column: str) -> str | None:

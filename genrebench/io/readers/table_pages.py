@@ -7,7 +7,7 @@ from typing import Any
 from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import UTF8_HTML, Page
-from genrebench.io.readers.cells import as_labels, as_name, as_split, as_text
+from genrebench.io.readers.cells import as_label_origin, as_labels, as_name, as_split, as_text
 from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
 from genrebench.io.readers.rows import read_parquet, read_rows
 from genrebench.io.readers.source import Source, web_address
@@ -28,11 +28,12 @@ _KNOWN_COLUMNS = {
     "site",
     "group",
     "label",
+    "label_origin",
     "genre",
     "split",
     "content_type",
 }
-_NESTED_FIELDS = ("url", "site", "group", "label", "genre", "split")
+_NESTED_FIELDS = ("url", "site", "group", "label", "label_origin", "genre", "split")
 
 
 def table_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
@@ -73,6 +74,7 @@ def page_from_row(
         url=web_address(as_text(row.get("url"))),
         site=as_name(row.get("site")) or as_name(row.get("group")),
         labels=as_labels(row.get("label", row.get("genre", folder_label))),
+        label_origin=as_label_origin(row.get("label_origin"), place),
         columns={name: cell for name, cell in row.items() if name not in _KNOWN_COLUMNS},
         split=as_split(row.get("split")) or file_split,
         **{name: as_text(row.get(name)) for name in _COPIED_COLUMNS},  # type: ignore[arg-type]
