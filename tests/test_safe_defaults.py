@@ -10,7 +10,7 @@ from genrebench.api.run_folder import open_run
 from genrebench.api.run_steps import BENCHMARK, MODEL
 from genrebench.io.readers.benchmark_folder import benchmark_info, write_info
 from genrebench.io.readers.verdicts import Verdict, write_verdicts
-from genrebench.labelling.labels import RUN_PREDICTIONS
+from genrebench.labelling.auditing.labels import RUN_PREDICTIONS
 from tests.benchmark.folders import rows
 from tests.benchmark.pages import collection, page
 from tests.crawler.servers import LocalWeb, Reply

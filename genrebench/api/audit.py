@@ -15,13 +15,13 @@ from genrebench.io.outputs.kinds import FileKind, report_kind
 from genrebench.io.readers.judged_pages import content_sha256
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.tables import check_output, write_rows
-from genrebench.labelling.annotation import AnnotationTask
-from genrebench.labelling.benchmark_verdicts import read_with_hashes
-from genrebench.labelling.labels import Labels, hashes_of_judged, open_labels
-from genrebench.labelling.result import Audit, summarise, verdicts_by_row
-from genrebench.labelling.sample import draw_sample
-from genrebench.labelling.server import AuditServer
-from genrebench.labelling.store import VerdictStore
+from genrebench.labelling.auditing.benchmark_verdicts import read_with_hashes
+from genrebench.labelling.auditing.labels import Labels, hashes_of_judged, open_labels
+from genrebench.labelling.auditing.result import Audit, summarise, verdicts_by_row
+from genrebench.labelling.auditing.sample import draw_sample
+from genrebench.labelling.auditing.store import VerdictStore
+from genrebench.labelling.auditing.task import AnnotationTask
+from genrebench.labelling.browser.server import AuditServer
 from genrebench.models.model import SHIPPED, load_model
 from genrebench.report.examples import title_of
 from genrebench.report.page import write_report

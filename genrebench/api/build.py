@@ -21,7 +21,7 @@ from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, is_benchmark, write_info
 from genrebench.io.readers.objects import is_location
-from genrebench.labelling.benchmark_verdicts import read_audits
+from genrebench.labelling.auditing.benchmark_verdicts import read_audits
 from genrebench.report.overview import write_benchmark_report
 
 _THIN_GENRES_NAMED = 3

@@ -12,7 +12,7 @@ from genrebench.core.progress import say
 from genrebench.io.crawlstore import crawl_info
 from genrebench.io.files import StrPath
 from genrebench.io.outputs import check_folder
-from genrebench.labelling.labels import RUN_CRAWL
+from genrebench.labelling.auditing.labels import RUN_CRAWL
 from genrebench.miniweb.web import miniature_web
 
 NOTICE = (

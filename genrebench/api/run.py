@@ -17,10 +17,10 @@ from genrebench.io.outputs.kinds import REPORT_FILE
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, read_benchmark
 from genrebench.io.readers.predictions import read_predictions
 from genrebench.io.readers.verdicts import Verdict
-from genrebench.labelling.labels import RUN_PREDICTIONS, open_labels
-from genrebench.labelling.result import summarise
-from genrebench.labelling.sample import draw_sample
-from genrebench.labelling.store import VerdictStore
+from genrebench.labelling.auditing.labels import RUN_PREDICTIONS, open_labels
+from genrebench.labelling.auditing.result import summarise
+from genrebench.labelling.auditing.sample import draw_sample
+from genrebench.labelling.auditing.store import VerdictStore
 from genrebench.models.methods import DEFAULT_METHOD, scorer_type
 from genrebench.models.model import load_model
 from genrebench.report.examples import labelled_examples, predicted_examples

@@ -21,8 +21,8 @@ from genrebench.io.crawlstore import CrawlInfo, read_crawl
 from genrebench.io.files import replacing_file
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info
 from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
-from genrebench.labelling.labels import RUN_CRAWL, RUN_PREDICTIONS
-from genrebench.labelling.store import VerdictStore
+from genrebench.labelling.auditing.labels import RUN_CRAWL, RUN_PREDICTIONS
+from genrebench.labelling.auditing.store import VerdictStore
 from genrebench.models.model import SHIPPED, load_model
 
 BENCHMARK, EVALUATION, MODEL = "benchmark", "evaluation.json", "palette.model"

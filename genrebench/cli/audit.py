@@ -9,7 +9,7 @@ from genrebench.cli.output import print_json, print_table
 from genrebench.core.progress import printable, say
 
 if TYPE_CHECKING:
-    from genrebench.labelling.result import Audit
+    from genrebench.labelling.auditing.result import Audit
 
 
 def audit(

@@ -1,1 +1,1 @@
-"""Judging a sample of labels."""
+"""The workbench: labelling a pile of pages, and auditing labels."""

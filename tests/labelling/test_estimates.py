@@ -10,8 +10,8 @@ from genrebench.benchmark.evaluation.palettes import Coverage, compare_palettes
 from genrebench.benchmark.evaluation.precision import audit_palette
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import Verdict, sampling_weights
-from genrebench.labelling.result import summarise
-from genrebench.labelling.sample import draw_sample
+from genrebench.labelling.auditing.result import summarise
+from genrebench.labelling.auditing.sample import draw_sample
 
 
 def estimate(strata, pages=1000):

@@ -8,7 +8,7 @@ import genrebench
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.verdicts import Verdict, read_verdicts
 from genrebench.io.tables import write_rows
-from genrebench.labelling.store import VerdictStore
+from genrebench.labelling.auditing.store import VerdictStore
 
 FIRST_RELEASE = (
     "format_version",

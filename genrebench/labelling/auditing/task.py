@@ -9,10 +9,10 @@ from genrebench.document.document import parse
 from genrebench.io.readers.judged_pages import content_sha256
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import Answer, Verdict
-from genrebench.labelling.result import verdicts_by_row
-from genrebench.labelling.sample import Sample
-from genrebench.labelling.sanitising import sanitised_html
-from genrebench.labelling.store import VerdictStore
+from genrebench.labelling.auditing.result import verdicts_by_row
+from genrebench.labelling.auditing.sample import Sample
+from genrebench.labelling.auditing.store import VerdictStore
+from genrebench.labelling.browser.sanitising import sanitised_html
 from genrebench.report.examples import title_of
 from genrebench.report.page import templates
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.io.readers.verdicts import ANSWERS
-from genrebench.labelling.annotation import AnnotationTask
+from genrebench.labelling.auditing.task import AnnotationTask
 
 _COMMON = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
 _FORM_POLICY = f"{_COMMON}; script-src 'self'; frame-src 'self'; form-action 'self'; frame-ancestors 'none'"

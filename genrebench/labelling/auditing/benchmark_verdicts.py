@@ -12,7 +12,7 @@ from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import benchmark_info, is_benchmark, read_benchmark
 from genrebench.io.readers.judged_pages import JudgedPages, PageKeys, content_sha256, once_each
 from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, Verdict, read_verdicts
-from genrebench.labelling.store import VerdictStore
+from genrebench.labelling.auditing.store import VerdictStore
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from genrebench.core.errors import InputError
 from genrebench.io.readers.judged_pages import JudgedPages, PageKeys, once_each
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import Verdict
-from genrebench.labelling.sample import Sample
+from genrebench.labelling.auditing.sample import Sample
 
 
 @dataclass(frozen=True)

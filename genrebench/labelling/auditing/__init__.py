@@ -1,0 +1,1 @@
+"""Judging a sample of labels, and repairing the wrong ones."""
