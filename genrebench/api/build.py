@@ -11,7 +11,6 @@ from genrebench.benchmark.export import export_texts
 from genrebench.benchmark.features import views_to_store, write_features
 from genrebench.benchmark.health.check import check_health
 from genrebench.benchmark.health.result import Health
-from genrebench.benchmark.hierarchy import roll_up as rolled_up
 from genrebench.benchmark.hub.card import owners_part_in, write_card
 from genrebench.benchmark.replacing import replacing_benchmark
 from genrebench.benchmark.settings import Settings, language_codes
@@ -75,8 +74,6 @@ def build(
         stored_views = views_to_store(None if views is None else as_list(views))
         pages = read(inputs)
         palette, stored_mask = palette_and_mask(inputs)
-        if roll_up:
-            pages, palette = rolled_up(pages, palette)
         audits = read_audits(as_list(verdicts), earlier)
         plan = Plan(
             palette=palette,
@@ -98,7 +95,7 @@ def build(
         )
         write_info(draft, info)
         if export_text:
-            export_texts(draft, jobs)
+            export_texts(draft, assembly.pages, jobs)
         write_benchmark_report(draft)
         write_card(draft, owners)
     audits.save_in(folder, assembly.verdicts)

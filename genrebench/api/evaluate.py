@@ -62,8 +62,8 @@ def evaluate(
     pages, test_pages = (encode_pages(labelled(source), views, mask, jobs) for source in (given, other))
     if not files:
         protocols.check_mapping(pages + test_pages, mapping)
-    classes = palette.names or sorted({item.page.label or "" for item in pages})
-    pages = protocols.relabel(pages, mapping)
+    classes = palette.names or sorted(protocols.genres_of(pages))
+    pages, palette = protocols.relabel(pages, mapping), protocols.renamed_parents(palette, mapping)
     examples = examples_of(pages, palette)
     if test is not None:
         test_pages = protocols.testable(pages, protocols.relabel(test_pages, mapping))
@@ -83,17 +83,17 @@ def evaluate(
             method, split, f"{times}{folds} folds {how}", folds=folds, repeats=repeats, seed=seed
         )
     rows = np.unique(np.concatenate([held_out for _, held_out in plan]))
-    tested = examples.take(rows)
+    tested, tested_pages = examples.take(rows), [pages[row].page for row in rows]
     rivals: dict[str, Answers] = {}
     if files:
-        gold = Gold([pages[row].page for row in rows], examples.palette, classes=classes, mapping=mapping)
+        gold = Gold(tested_pages, examples.palette, classes=classes, mapping=mapping)
         systems = read_systems(files, as_list(columns), gold)
         protocol = replace(protocol, method="predictions file", predictions=list(systems))
         answers = systems.pop(protocol.predictions[0])
         rivals = {origin.system: theirs for origin, theirs in systems.items()}
     else:
         answers = method_answers(method, examples, plan, seed)
-    evaluation = summarise(tested, answers, protocol, digest_of(pages))
+    evaluation = summarise(tested, tested_pages, answers, protocol, digest=digest_of(pages))
     if compare:
         rivals[compare] = method_answers(compare, examples, plan, seed)
     for name, theirs in rivals.items():

@@ -1,6 +1,7 @@
 """Open any INPUT, with the crawler standing by for addresses."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -58,7 +59,8 @@ def palette_and_mask(inputs: Inputs) -> tuple[Palette, Mask]:
         return Palette(_title(reading.sources), ()), NO_MASK
     palettes, masks = zip(*stored, strict=True)
     genres = {genre.name: genre for palette in palettes for genre in palette.genres}
-    return Palette(palettes[0].name, tuple(genres.values()), palettes[0].level), reduce(or_, masks)
+    multi_label = any(palette.multi_label for palette in palettes)
+    return replace(palettes[0], genres=tuple(genres.values()), multi_label=multi_label), reduce(or_, masks)
 
 
 def _named_inputs(inputs: Inputs) -> Reading:

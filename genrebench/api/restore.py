@@ -16,6 +16,7 @@ from genrebench.benchmark.refetching import Refetching
 from genrebench.benchmark.replacing import claim_benchmark, replacing_benchmark
 from genrebench.benchmark.storage import CONTENT_COLUMNS, PAGE_COLUMNS, columns_of, configs_of, write_config
 from genrebench.core.errors import GenrebenchError, InputError, suggest
+from genrebench.core.label_sets import names_in
 from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.readers.benchmark_folder import (
     PAGES_CONFIG,
@@ -112,7 +113,8 @@ def _local_copy(source: StrPath) -> Iterator[Path]:
 
 def _summary(folder: Path, info: BenchmarkInfo, rows: list[Row], work: Refetching) -> Restoration:
     outcomes = work.outcomes()
-    counts = Counter((row["label"], outcomes[row["id"]].status) for row in rows)
+    statuses = Counter(outcomes[row["id"]].status for row in rows)
+    counts = Counter((genre, outcomes[row["id"]].status) for row in rows for genre in names_in(row["label"]))
     by_genre = {genre: {status: counts[genre, status] for status in STATUSES} for genre in info.palette.names}
 
     def reasons(status: str) -> dict[str, int]:
@@ -122,7 +124,7 @@ def _summary(folder: Path, info: BenchmarkInfo, rows: list[Row], work: Refetchin
 
     return Restoration(
         folder,
-        **{status: sum(genre[status] for genre in by_genre.values()) for status in STATUSES},
+        **{status: statuses[status] for status in STATUSES},
         to_retry=work.unanswered(),
         by_genre=by_genre,
         reasons=reasons(GONE),
@@ -141,10 +143,10 @@ def _filled(row: Row, outcome: Outcome, copies: PageCopies) -> Row:
 
 
 def _write(published: Path, draft: Path, pages: Iterator[Row]) -> None:
-    genres = benchmark_info(published).palette.names
-    write_config(draft, PAGES_CONFIG, _COLUMNS, genres, pages)
+    palette = benchmark_info(published).palette
+    write_config(draft, PAGES_CONFIG, _COLUMNS, palette, pages)
     for config in configs_of(published)[1:]:
-        write_config(draft, config, columns_of(published, config), genres, read_config(published, config))
+        write_config(draft, config, columns_of(published, config), palette, read_config(published, config))
 
 
 def _nothing_fetched(reasons: dict[str, int]) -> GenrebenchError:

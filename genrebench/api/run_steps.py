@@ -27,6 +27,8 @@ from genrebench.models.model import SHIPPED, load_model
 
 BENCHMARK, EVALUATION, MODEL = "benchmark", "evaluation.json", "palette.model"
 
+_EVALUATION_FORMAT = 2  # with micro-F1, the labels' origins and the pages of the confusion matrix
+
 
 @dataclass
 class Steps:
@@ -68,7 +70,7 @@ class Steps:
             with replacing_file(target) as draft:
                 draft.write_bytes(stored.dump_json(evaluation, indent=2))
 
-        path = self.folder.make(EVALUATION, self._learning_from(benchmark), write)
+        path = self.folder.make(EVALUATION, (_EVALUATION_FORMAT, self._learning_from(benchmark)), write)
         try:
             return stored.validate_json(path.read_bytes())
         except ValidationError:

@@ -13,8 +13,8 @@ import pyarrow as pa
 
 from genrebench import __version__
 from genrebench.benchmark.cleaning import Cleaner
+from genrebench.benchmark.hierarchy import rolled_up_page, rolled_up_palette, with_parents
 from genrebench.benchmark.judged_entries import Matches, as_built
-from genrebench.benchmark.provenance import rule_of
 from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.splits import (
@@ -27,10 +27,13 @@ from genrebench.benchmark.splits import (
 from genrebench.benchmark.spool import FACTS, Drop, Entry, Spool
 from genrebench.benchmark.storage import PAGE_COLUMNS, write_config
 from genrebench.core.errors import InputError
+from genrebench.core.label_origins import count_origins
+from genrebench.core.label_sets import label_cell
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.progress import say, track
+from genrebench.core.provenance import rule_of
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.benchmark_folder import PAGES_CONFIG, SPLITS, BenchmarkInfo
 from genrebench.io.readers.verdicts import Verdict
@@ -70,20 +73,27 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
         spool = Spool(file)
         entries, unreadable = spool.fill(pages, plan.mask, jobs, plan.judged_masks)
         given = _given_splits(entries, plan)
-        cleaner = Cleaner(plan.settings, plan.verdicts)
+        palette = _palette_of(entries, plan)
+        if plan.settings.roll_up:
+            for entry in entries:
+                entry.page = rolled_up_page(entry.page, palette)
+            unreadable = [replace(drop, page=rolled_up_page(drop.page, palette)) for drop in unreadable]
+            palette = rolled_up_palette(palette)
+        cleaner = Cleaner(plan.settings, plan.verdicts, palette)
         kept = cleaner.clean(entries, spool)
         drops = sorted(unreadable + cleaner.drops, key=lambda drop: (drop.reason, drop.page.id, repr(drop)))
         if not kept:
             raise _nothing_left(drops)
+        palette = palette.for_label_sets(entry.page.labels for entry in kept)
         for entry in kept:
-            entry.page = with_split(entry.page, given, seed)
+            entry.page = with_split(with_parents(entry.page, palette), given, seed)
         # Shuffled, so that a reader that streams meets all genres from the start.
         order = RandomOrder(seed, "order")
         kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), order.rank(entry.page.id)))
-        info = _describe(kept, drops, plan)
-        rows = ({**_facts(e.page), **spool.content(e).columns()} for e in track(kept, "Writing pages"))
-        write_config(folder, PAGES_CONFIG, columns=PAGE_COLUMNS, genres=info.palette.names, rows=rows)
-    _list_drops(folder / DROPPED_FILE, drops)
+        info = _describe(kept, drops, replace(plan, palette=palette))
+        rows = (_facts(e.page, palette) | spool.content(e).columns() for e in track(kept, "Writing pages"))
+        write_config(folder, PAGES_CONFIG, columns=PAGE_COLUMNS, palette=palette, rows=rows)
+    _list_drops(folder / DROPPED_FILE, drops, palette)
     stored = [entry.page for entry in kept]
     warnings = _lost_genres(info, drops) + _idle_verdicts(plan.verdicts, cleaner.matches)
     return Assembly(
@@ -110,17 +120,30 @@ def _given_splits(entries: list[Entry], plan: Plan) -> dict[str, list[str]]:
     return splits_by_site(pages)
 
 
-def _facts(page: Page) -> Row:
-    return {name: getattr(page, name) for name in FACTS}
+def _palette_of(entries: list[Entry], plan: Plan) -> Palette:
+    """Whether pages have several genres shows only once all are read. They then get their genres' parents."""
+    palette = plan.palette.for_label_sets(entry.page.labels for entry in entries)
+    if not palette.multi_label:
+        return plan.palette
+    for entry in entries:
+        entry.page = with_parents(entry.page, palette)
+    return palette
+
+
+def _facts(page: Page, palette: Palette) -> Row:
+    label = label_cell(page.labels, palette) if page.labels else None
+    return {"label": label} | {name: getattr(page, name) for name in FACTS}
 
 
 def _describe(kept: list[Entry], drops: list[Drop], plan: Plan) -> BenchmarkInfo:
     pages = [entry.page for entry in kept]
-    palette = plan.palette.for_labels(str(page.label) for page in pages)
-    sizes = Counter((page.split, page.label) for page in pages)
-    sources = Counter((str(page.label), page.source or "", rule_of(page.evidence) or "") for page in pages)
+    palette, labelled = plan.palette, [(genre, page) for page in pages for genre in page.labels]
+    sizes = Counter((page.split, genre) for genre, page in labelled)
+    sources = Counter((genre, page.source or "", rule_of(page.evidence) or "") for genre, page in labelled)
     days = [day[0] for page in pages if (day := _DAY.match(page.fetched_at or ""))]
-    identity = [(e.page.id, e.page.label, e.page.split, e.fingerprint.stored) for e in kept]
+    identity = [
+        (e.page.id, label_cell(e.page.labels, palette), e.page.split, e.fingerprint.stored) for e in kept
+    ]
     settings = {name: value for name, value in asdict(plan.settings).items() if name != "seed"}
     if not are_dealt(pages, plan.settings.seed):
         settings["given_splits"] = True
@@ -140,19 +163,25 @@ def _describe(kept: list[Entry], drops: list[Drop], plan: Plan) -> BenchmarkInfo
         dropped=dict(Counter(drop.reason for drop in drops)),
         settings=settings,
         built_by=f"genrebench {__version__}",
+        split_sizes={split: sum(page.split == split for page in pages) for split in SPLITS},
+        label_origins=count_origins(pages),
     )
 
 
-def _list_drops(path: Path, drops: list[Drop]) -> None:
+def _list_drops(path: Path, drops: list[Drop], palette: Palette) -> None:
     def row(drop: Drop) -> Row:
-        other = _facts(drop.because_of) if drop.because_of else {}
-        return {**_facts(drop.page), "reason": drop.reason, **{f"other_{k}": v for k, v in other.items()}}
+        other = _facts(drop.because_of, palette) if drop.because_of else {}
+        return {
+            **_facts(drop.page, palette),
+            "reason": drop.reason,
+            **{f"other_{k}": v for k, v in other.items()},
+        }
 
     write_rows(path, map(row, drops), pa.schema((name, pa.string()) for name in _DROP_COLUMNS))
 
 
 def _lost_genres(info: BenchmarkInfo, drops: list[Drop]) -> list[str]:
-    lost = {drop.page.label for drop in drops if drop.page.label} - set(info.palette.names)
+    lost = {genre for drop in drops for genre in drop.page.labels} - set(info.palette.names)
     return [f"No page of the genre '{genre}' is left; {DROPPED_FILE} says why." for genre in sorted(lost)]
 
 

@@ -10,6 +10,9 @@ from genrebench.benchmark.duplicates import group_copies
 from genrebench.benchmark.judged_entries import Matches, match_verdicts
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.spool import Drop, Entry, Spool
+from genrebench.core.label_origins import SOURCE
+from genrebench.core.label_sets import main_genre_sizes, rarest_main_genres
+from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.benchmark_folder import SPLITS
 from genrebench.io.readers.verdicts import Verdict
@@ -28,9 +31,9 @@ REASONS = {
 
 
 class Cleaner:
-    def __init__(self, settings: Settings, verdicts: Iterable[Verdict] = ()) -> None:
+    def __init__(self, settings: Settings, verdicts: Iterable[Verdict], palette: Palette) -> None:
         self.drops: list[Drop] = []
-        self._settings = settings
+        self._settings, self._palette = settings, palette
         self._verdicts = list(verdicts)
         self.matches: Matches = {}
         self._verdicts_on: dict[Entry, list[Verdict]] = defaultdict(list)
@@ -38,15 +41,18 @@ class Cleaner:
     def clean(self, entries: Iterable[Entry], spool: Spool) -> list[Entry]:
         ordered = sorted(entries, key=_precedence)
         _make_ids_unique(ordered)
+        copies = list(group_copies(ordered, spool.shingles))
+        if self._palette.multi_label:
+            _join_sources(copies)
         self._match_verdicts(ordered)
-        groups = [self._without_wrong_labels(group) for group in group_copies(ordered, spool.shingles)]
+        groups = [self._without_wrong_labels(group) for group in copies]
         kept = [self._original_of(group) for group in self._without_conflicts(filter(None, groups))]
         if languages := self._settings.languages:
             kept = self._keep(kept, lambda entry: entry.fingerprint.language in languages, "language")
         if self._settings.pages_per_site:
-            kept = self._cap(kept, "site", self._settings.pages_per_site, "site_cap")
+            kept = self._cap_sites(kept, self._settings.pages_per_site)
         if self._settings.balance and kept:
-            kept = self._cap(kept, "label", min(Counter(e.page.label for e in kept).values()), "balance")
+            kept = self._balanced(kept)
         return kept
 
     def _match_verdicts(self, entries: list[Entry]) -> None:
@@ -71,15 +77,8 @@ class Cleaner:
     def _without_conflicts(self, groups: Iterable[list[Entry]]) -> list[list[Entry]]:
         """Copies must agree on the label, and so must fetches of one address on one day."""
         groups = list(groups)
-        claims: dict[object, dict[str | None, Entry]] = defaultdict(dict)
-        keys = [[place, *filter(None, map(_address, group))] for place, group in enumerate(groups)]
-        for group, its_keys in zip(groups, keys, strict=True):
-            labels = {entry.page.label: entry for entry in reversed(group)}
-            for key in its_keys:
-                claims[key].update(labels)
         agreed = []
-        for group, its_keys in zip(groups, keys, strict=True):
-            rivals = {label: entry for key in its_keys for label, entry in claims[key].items()}
+        for group, rivals in zip(groups, _claims(groups), strict=True):
             if len(rivals) > 1:
                 group = self._settle(group, rivals)
             if group:
@@ -105,15 +104,33 @@ class Cleaner:
             self.drops.append(Drop(copy.page, "duplicate" if is_exact else "near_duplicate", original.page))
         return original
 
-    def _cap(self, entries: list[Entry], field: str, most: int, reason: str) -> list[Entry]:
-        taken: Counter[str] = Counter()
+    def _cap_sites(self, entries: list[Entry], most: int) -> list[Entry]:
+        taken: Counter[str | None] = Counter()
 
         def has_room(entry: Entry) -> bool:
-            taken[getattr(entry.page, field)] += 1
-            return taken[getattr(entry.page, field)] <= most
+            taken[entry.page.site] += 1
+            return taken[entry.page.site] <= most
 
-        shuffled = RandomOrder(self._settings.seed, reason).shuffled(entries, key=lambda entry: entry.page.id)
-        return self._keep(shuffled, has_room, reason)
+        return self._keep(self._shuffled(entries, "site_cap"), has_room, "site_cap")
+
+    def _balanced(self, entries: list[Entry]) -> list[Entry]:
+        """Rare main genres choose first, and their hybrids fill places in the other genres too."""
+        pages = [entry.page for entry in entries]
+        sizes, taken = main_genre_sizes(pages, self._palette), Counter[str]()
+        rarest = dict(zip(entries, rarest_main_genres(pages, self._palette), strict=True))
+        most = min(sizes.values())
+
+        def has_room(entry: Entry) -> bool:
+            if taken[rarest[entry]] >= most:
+                return False
+            taken.update(entry.page.labels)
+            return True
+
+        in_turn = sorted(self._shuffled(entries, "balance"), key=lambda e: (sizes[rarest[e]], rarest[e]))
+        return self._keep(in_turn, has_room, "balance")
+
+    def _shuffled(self, entries: list[Entry], reason: str) -> list[Entry]:
+        return RandomOrder(self._settings.seed, reason).shuffled(entries, key=lambda entry: entry.page.id)
 
     def _keep(self, entries: list[Entry], wanted: Callable[[Entry], bool], reason: str) -> list[Entry]:
         kept = []
@@ -123,6 +140,29 @@ class Cleaner:
             else:
                 self.drops.append(Drop(entry.page, reason))
         return kept
+
+
+def _claims(groups: Sequence[list[Entry]]) -> list[dict[str | None, Entry]]:
+    """For each group of copies, an entry for each label that they or fetches of their addresses have."""
+    claims: dict[object, dict[str | None, Entry]] = defaultdict(dict)
+    keys = [[place, *filter(None, map(_address, group))] for place, group in enumerate(groups)]
+    for group, its_keys in zip(groups, keys, strict=True):
+        labels = {entry.page.label: entry for entry in reversed(group)}
+        for key in its_keys:
+            claims[key].update(labels)
+    return [{label: entry for key in its_keys for label, entry in claims[key].items()} for its_keys in keys]
+
+
+def _join_sources(groups: Sequence[list[Entry]]) -> None:
+    """A source vouches for its genre and denies no other. A person or a model names all that fit."""
+    claiming = [[entry.page for entry in rivals.values()] for rivals in _claims(groups)]
+    for group, pages in zip(groups, claiming, strict=True):
+        origins = {page.label_origin for page in (*pages, *(entry.page for entry in group))}
+        if len(pages) > 1 and origins == {SOURCE}:
+            labels = frozenset[str]().union(*(page.labels for page in pages))
+            for entry in group:
+                evidence = dict.fromkeys(filter(None, (page.evidence for page in (entry.page, *pages))))
+                entry.page = replace(entry.page, labels=labels, evidence=" and ".join(evidence) or None)
 
 
 def _precedence(entry: Entry) -> tuple[object, ...]:
@@ -135,7 +175,8 @@ def _precedence(entry: Entry) -> tuple[object, ...]:
     page = entry.page
     names = [(len(name), name) for name in (page.site or "", page.url or "", page.id)]
     split = -SPLITS.index(page.split) if page.split else 1
-    return split, (page.fetched_at or "9999")[:10], not page.url, names, entry.fingerprint.stored, repr(page)
+    day = (page.fetched_at or "9999")[:10]
+    return split, day, not page.url, names, entry.fingerprint.stored, sorted(page.labels), repr(page)
 
 
 def _make_ids_unique(entries: list[Entry]) -> None:

@@ -2,11 +2,12 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from genrebench.benchmark.content import sha256
 from genrebench.core.errors import UnreadablePage
+from genrebench.core.label_sets import label_cell, rarest_main_genres
 from genrebench.core.page import Page
 from genrebench.core.progress import track
 from genrebench.document.document import parse
@@ -18,12 +19,13 @@ from genrebench.scale.workers import map_pages
 TEXTS_FOLDER = "texts"
 METADATA_FILE = "metadata.csv"
 
-_METADATA = ("id", "label", "split", "url", "site", "source", "fetched_at")
+_METADATA = ("split", "url", "site", "source", "fetched_at")
 _PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}")
 
 
-def export_texts(folder: Path, jobs: int | None) -> None:
-    write_rows(folder / TEXTS_FOLDER / METADATA_FILE, _write_texts(folder, jobs))
+def export_texts(folder: Path, pages: Sequence[Page], jobs: int | None) -> None:
+    """A hybrid is filed under its rarest main genre alone, so that no text is counted twice."""
+    write_rows(folder / TEXTS_FOLDER / METADATA_FILE, _write_texts(folder, pages, jobs))
 
 
 def exported_files(folder: Path) -> set[Path]:
@@ -42,18 +44,28 @@ def file_name(name: str) -> str:
     return f"{readable or 'x'}~{sha256(name)[:10]}"
 
 
-def _write_texts(folder: Path, jobs: int | None) -> Iterator[Row]:
+def _write_texts(folder: Path, pages: Sequence[Page], jobs: int | None) -> Iterator[Row]:
+    palette = benchmark_info(folder).palette
+    genres = dict(zip((page.id for page in pages), rarest_main_genres(pages, palette), strict=True))
     results = map_pages(_readable, read_benchmark(folder), jobs)
-    for page, result in track(results, "Exporting texts", benchmark_info(folder).size):
+    for page, result in track(results, "Exporting texts", len(pages)):
         if isinstance(result, UnreadablePage):
             raise result
         title, language, text = result
-        name = f"{file_name(str(page.label))}/{file_name(page.id)}.txt"
+        name = f"{file_name(genres[page.id])}/{file_name(page.id)}.txt"
         path = _path_of(folder, name)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(f"{text}\n", "utf-8", newline="\n")
-        facts = {column: getattr(page, column) for column in _METADATA}
-        yield {"file": name, **facts, "language": language, "title": title, "words": len(text.split())}
+        yield {
+            "file": name,
+            "id": page.id,
+            "label": label_cell(page.labels, palette),
+            **{column: getattr(page, column) for column in _METADATA},
+            "language": language,
+            "title": title,
+            "words": len(text.split()),
+            "label_origin": page.label_origin,
+        }
 
 
 def _path_of(folder: Path, name: str) -> Path:

@@ -10,8 +10,10 @@ import numpy as np
 
 from genrebench.benchmark.storage import LABEL, write_config
 from genrebench.core.errors import UnreadablePage
+from genrebench.core.label_sets import label_cell, rarest_main_genres
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
+from genrebench.core.palette import Palette
 from genrebench.core.progress import track
 from genrebench.document.document import parse
 from genrebench.encoders.columns import Columns, Training
@@ -41,9 +43,12 @@ def write_features(
     results = map_pages(partial(_encode, views, info.mask), read_benchmark(folder), jobs)
     encoded = (result for _, result in track(results, "Extracting features", len(pages)))
     # `train` is stored first and shuffled, so its beginning is a seeded sample of it.
-    first = list(islice(encoded, min(_VOCABULARY_PAGES, sum(info.pages["train"].values()))))
+    first = list(islice(encoded, min(_VOCABULARY_PAGES, info.split_sizes["train"])))
     training = [(page, found) for page, found in zip(pages, first, strict=False) if isinstance(found, dict)]
-    columns = {view: definition_of(view).columns(info.palette, _training(view, training)) for view in views}
+    palette = info.palette
+    columns = {
+        view: definition_of(view).columns(palette, _training(view, training, palette)) for view in views
+    }
     tables = {view: np.full((len(pages), len(columns[view].names)), np.nan, np.float32) for view in views}
     for number, found in enumerate(chain(first, encoded)):
         if not isinstance(found, UnreadablePage):
@@ -51,8 +56,8 @@ def write_features(
                 tables[view][number] = columns[view].row(found[view])
     for view in views:
         types = {"id": "string", "label": LABEL, **dict.fromkeys(columns[view].names, "float32")}
-        rows = track(_rows(pages, columns[view], tables[view]), f"Writing {view}", len(pages))
-        write_config(folder, view, columns=types, genres=info.palette.names, rows=rows)
+        rows = track(_rows(pages, palette, columns[view], tables[view]), f"Writing {view}", len(pages))
+        write_config(folder, view, columns=types, palette=palette, rows=rows)
     return {view: list(columns[view].learnt) for view in views if columns[view].learnt}
 
 
@@ -63,14 +68,15 @@ def _encode(views: Sequence[str], mask: Mask, page: Page) -> dict[str, Any]:
     return {view: shared[encode] for view, encode in encoders.items()}
 
 
-def _training(view: str, examples: list[tuple[Page, dict[str, Any]]]) -> Training | None:
+def _training(view: str, examples: list[tuple[Page, dict[str, Any]]], palette: Palette) -> Training | None:
     if not examples:
         return None
     pages, encoded = zip(*examples, strict=True)
-    return Training([found[view] for found in encoded], [p.label for p in pages], [p.site for p in pages])
+    genres = rarest_main_genres(pages, palette)
+    return Training([found[view] for found in encoded], genres, [page.site for page in pages])
 
 
-def _rows(pages: Sequence[Page], columns: Columns, table: Any) -> Iterator[Row]:
+def _rows(pages: Sequence[Page], palette: Palette, columns: Columns, table: Any) -> Iterator[Row]:
     for page, values in zip(pages, table, strict=True):
         features = zip(columns.names, values.tolist(), strict=True)
-        yield dict(features, id=page.id, label=page.label, split=page.split)
+        yield dict(features, id=page.id, label=label_cell(page.labels, palette), split=page.split)

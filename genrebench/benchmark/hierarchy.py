@@ -1,6 +1,5 @@
-"""Roll subgenres up to their parents."""
+"""Subgenres and their parents."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from genrebench.core.errors import InputError
@@ -8,8 +7,20 @@ from genrebench.core.page import Page
 from genrebench.core.palette import Genre, Palette
 
 
-def roll_up(pages: Iterable[Page], palette: Palette) -> tuple[Iterator[Page], Palette]:
-    """A genre without a parent stays as it is."""
+def with_parents(page: Page, palette: Palette) -> Page:
+    """In a multi-label palette, a page of a subgenre is one of its parent too."""
+    return replace(page, labels=palette.with_ancestors(page.labels)) if palette.multi_label else page
+
+
+def rolled_up_page(page: Page, palette: Palette) -> Page:
+    """A genre without a parent stays as it is. A page with several keeps its main genres."""
+    parents = palette.parents
+    if palette.multi_label:
+        return replace(page, labels=palette.with_ancestors(page.labels).difference(parents))
+    return replace(page, labels=frozenset(parents.get(label, label) for label in page.labels))
+
+
+def rolled_up_palette(palette: Palette) -> Palette:
     parents = palette.parents
     if not parents:
         raise InputError(
@@ -17,11 +28,10 @@ def roll_up(pages: Iterable[Page], palette: Palette) -> tuple[Iterator[Page], Pa
             "or build without --roll-up."
         )
     genres = {genre.name: genre for genre in palette.genres if not genre.parent}
+    if palette.multi_label:
+        return replace(palette, genres=tuple(genres.values()))
     for parent in dict.fromkeys(parents.values()):
         children = [genre for genre in palette.genres if parent in (genre.parent, genre.name)]
         words = dict.fromkeys(word for child in children for word in child.words)
         genres[parent] = Genre(parent, ", ".join(child.name for child in children), tuple(words))
-    rolled = Palette(palette.name, tuple(genres.values()), "basic" if palette.level == "sub" else "super")
-    return (
-        replace(page, labels=frozenset(parents.get(label, label) for label in page.labels)) for page in pages
-    ), rolled
+    return Palette(palette.name, tuple(genres.values()), "basic" if palette.level == "sub" else "super")

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from genrebench.benchmark.page_copies import PageCopies
-from genrebench.benchmark.provenance import rule_of
 from genrebench.benchmark.refetched import CHANGED, GONE, NOT_YET, SAME, Fetched, Outcome, compare, examine
 from genrebench.core.page import Page
 from genrebench.core.progress import track
+from genrebench.core.provenance import rule_of
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, original_date
 from genrebench.io.tables import Row
 from genrebench.scale.workers import map_pages

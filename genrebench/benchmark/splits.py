@@ -67,7 +67,7 @@ def split_warnings(pages: Sequence[Page], seed: int) -> list[str]:
 
 def _gaps_in_given_splits(pages: Sequence[Page]) -> list[str]:
     """A corpus may well have no `validation` at all."""
-    filled = {(str(page.label), page.split) for page in pages}
+    filled = {(genre, page.split) for page in pages for genre in page.labels}
     used = [split for split in SPLITS if any(split == other for _, other in filled)]
     return [
         f"The genre '{genre}' has no page in {' or '.join(missing)}; add some, or build with --resplit."
@@ -79,7 +79,8 @@ def _gaps_in_given_splits(pages: Sequence[Page]) -> list[str]:
 def _gaps_in_dealt_splits(pages: Iterable[Page], seed: int) -> list[str]:
     sites: dict[str, set[str]] = defaultdict(set)
     for page in pages:
-        sites[str(page.label)].add(str(page.site))
+        for genre in page.labels:
+            sites[genre].add(str(page.site))
     gaps = {genre: missing for genre in sorted(sites) if (missing := _missing_splits(sites[genre], seed))}
     if not gaps:
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import pyarrow as pa
@@ -18,7 +18,7 @@ from genrebench.core.sites import site_of
 from genrebench.io.readers.judged_pages import content_sha256, sha256_of
 from genrebench.scale.workers import map_pages
 
-FACTS = ("id", "url", "site", "label", "fetched_at", "source", "evidence", "split")
+FACTS = ("id", "url", "site", "label_origin", "fetched_at", "source", "evidence", "split")
 MIN_SHINGLES = 20  # a shorter text, such as "This page needs frames", says too little to identify a page
 
 _CODEC = "zstd"
@@ -88,11 +88,16 @@ def _facts_of(page: Page) -> Page:
     """As they will be stored: a file's name may hold a lone surrogate, and Parquet may not."""
     facts = replace(page, html=None, text=None, site=site_of(page))
     texts = {name: value for name in FACTS if (value := getattr(facts, name)) and not value.isascii()}
-    return replace(facts, **{name: text.encode(errors="replace").decode() for name, text in texts.items()})
+    encodable: dict[str, Any] = {name: _encodable(text) for name, text in texts.items()}
+    return replace(facts, labels=frozenset(map(_encodable, page.labels)), **encodable)
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
 
 
 def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Fingerprint, bytes, bytes]:
-    if page.label is None and not page.problem:
+    if not page.labels and not page.problem:
         raise UnreadablePage("unlabelled")
     content, document = extract(page, mask)
     shingles = shingles_of(document.text)

@@ -1,7 +1,7 @@
 """Write configs that `datasets.load_dataset` opens without genrebench."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import chain, groupby, islice
 from operator import itemgetter
 from pathlib import Path
@@ -9,6 +9,8 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from genrebench.core.label_sets import LabelCell
+from genrebench.core.palette import Palette
 from genrebench.io.readers.benchmark_folder import DATA_FOLDER, PAGES_CONFIG, SPLITS, damaged, shards_of
 from genrebench.io.tables import Row, write_rows
 from genrebench.views.table import VIEWS
@@ -28,6 +30,7 @@ PAGE_COLUMNS: Columns = {
     "fetched_at": "string",
     "source": "string",
     "evidence": "string",
+    "label_origin": "string",
     "characters": "int32",
     "html_sha256": "string",
     "text_sha256": "string",
@@ -37,17 +40,19 @@ CONTENT_COLUMNS = ("html", "text")
 _ROWS_PER_SHARD = 10_000
 
 
-def write_config(
-    folder: Path, name: str, columns: Columns, genres: Sequence[str], rows: Iterable[Row]
-) -> None:
+def write_config(folder: Path, name: str, columns: Columns, palette: Palette, rows: Iterable[Row]) -> None:
     """The rows come split by split, as `read_config` yields them.
 
     A split without rows gets no file, because `load_dataset` refuses an empty one.
     """
-    schema = _schema(columns, genres)
-    codes = {genre: code for code, genre in enumerate(genres)}
+    schema = _schema(columns, palette)
+    codes = {genre: code for code, genre in enumerate(palette.names)}
+
+    def code(label: LabelCell) -> int | list[int]:
+        return codes[label] if isinstance(label, str) else [codes[genre] for genre in label]
+
     for split, in_split in groupby(rows, itemgetter("split")):
-        coded = ({**row, "label": codes[row["label"]]} for row in in_split)
+        coded = ({**row, "label": code(row["label"])} for row in in_split)
         for number, first in enumerate(coded):
             shard = folder / DATA_FOLDER / name / f"{split}-{number:05}.parquet"
             write_rows(shard, chain([first], islice(coded, _ROWS_PER_SHARD - 1)), schema)
@@ -68,8 +73,11 @@ def columns_of(folder: Path, config: str) -> Columns:
     return {name: feature.get("dtype", LABEL) for name, feature in features.items()}
 
 
-def _schema(columns: Columns, genres: Sequence[str]) -> pa.Schema:
-    label = {"names": list(genres), "_type": "ClassLabel"}
+def _schema(columns: Columns, palette: Palette) -> pa.Schema:
+    label: dict[str, object] = {"names": list(palette.names), "_type": "ClassLabel"}
+    label_type = pa.int64()
+    if palette.multi_label:  # every version of `datasets` reads a Sequence, and only the later ones a List
+        label, label_type = {"feature": label, "_type": "Sequence"}, pa.list_(label_type)
     features = {name: label if t == LABEL else {"dtype": t, "_type": "Value"} for name, t in columns.items()}
-    fields = [(name, pa.int64() if t == LABEL else pa.type_for_alias(t)) for name, t in columns.items()]
+    fields = [(name, label_type if t == LABEL else pa.type_for_alias(t)) for name, t in columns.items()]
     return pa.schema(fields, {"huggingface": json.dumps({"info": {"features": features}})})

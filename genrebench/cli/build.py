@@ -7,6 +7,8 @@ import genrebench
 from genrebench.cli.arguments import inputs_and_views
 from genrebench.cli.options import FolderOption, InputsArgument, JobsOption, JsonOption
 from genrebench.cli.output import print_json, print_table
+from genrebench.core.label_origins import describe_origins
+from genrebench.core.label_sets import in_words
 from genrebench.core.progress import printable
 
 if TYPE_CHECKING:
@@ -79,15 +81,18 @@ def build(
 def print_benchmark(benchmark: "Benchmark") -> None:
     info = benchmark.info
     rows: list[list[object]] = [[g, *(split[g] for split in info.pages.values())] for g in info.palette.names]
+    if info.palette.multi_label:
+        rows.append(["(pages)", *info.split_sizes.values()])
     rows.append(["(sites)", *info.sites.values()])
     print_table(["Genre", *map(str.title, info.pages)], rows, f"{info.size:,} pages in {benchmark.folder}")
+    print(f"\nThe labels are {describe_origins(info.label_origins)}.")
     if info.dropped:
         print_table(["Reason", "Pages"], info.dropped.items(), "Dropped (listed in dropped.csv)")
     if benchmark.health:
-        _print_health(benchmark.health)
+        _print_health(benchmark.health, info.palette.multi_label)
 
 
-def _print_health(health: "Health") -> None:
+def _print_health(health: "Health", multi_label: bool) -> None:
     spread = [(g.genre, g.sites, g.sources, f"{g.largest_site_share:.0%}") for g in health.genres]
     print_table(["Genre", "Sites", "Sources", "Largest site"], spread, "Health check")
     print_table(
@@ -97,10 +102,11 @@ def _print_health(health: "Health") -> None:
         rows = [(s.source, s.genre, s.accuracy, s.usual_accuracy) for s in health.held_out_sources]
         print_table(["Source", "Genre", "Accuracy", "Otherwise"], rows, "A whole source held out")
     if health.baselines:
-        scores = [(b.method, b.accuracy, b.macro_f1) for b in health.baselines]
-        print_table(["Method", "Accuracy", "Macro-F1"], scores, "Baselines on the test split")
+        scores = [(b.method, b.micro_f1 if multi_label else b.accuracy, b.macro_f1) for b in health.baselines]
+        measure = "Micro-F1" if multi_label else "Accuracy"
+        print_table(["Method", measure, "Macro-F1"], scores, "Baselines on the test split")
     if health.suspects:
-        pages = [(s.url or s.id, s.label, s.likely) for s in health.suspects[:_SUSPECTS_SHOWN]]
+        pages = [(s.url or s.id, in_words(s.label), s.likely) for s in health.suspects[:_SUSPECTS_SHOWN]]
         title = f"Most likely mislabelled ({len(health.suspects)} in benchmark.json)"
         print_table(["Page", "Label", "Looks like"], pages, title)
     print()

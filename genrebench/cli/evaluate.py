@@ -7,10 +7,11 @@ import genrebench
 from genrebench.cli.options import InputArgument, JobsOption, JsonOption, MethodOption, SeedOption
 from genrebench.cli.output import print_json, print_table
 from genrebench.core.errors import InputError
+from genrebench.core.label_origins import WORDING, gold_labels_sentence
 from genrebench.core.progress import printable
 
 if TYPE_CHECKING:
-    from genrebench.benchmark.evaluation.result import Evaluation
+    from genrebench.benchmark.evaluation.result import Evaluation, OriginScore, Rival
 
 
 def evaluate(
@@ -81,6 +82,7 @@ def _print_evaluation(result: "Evaluation") -> None:
     from genrebench.benchmark.evaluation.precision import percent_range
 
     print(f"{result.pages:,} pages from {result.sites:,} sites; {result.protocol.description}.")
+    print(gold_labels_sentence(result.label_origins))
     for origin in result.protocol.predictions:
         confidence = f", with its confidence from '{origin.confidence_column}'" * bool(
             origin.confidence_column
@@ -88,21 +90,42 @@ def _print_evaluation(result: "Evaluation") -> None:
         print(printable(f"{origin.system}: scored the column '{origin.column}'{confidence}."))
     print()
     first = next((origin.system for origin in result.protocol.predictions), result.protocol.method)
-    systems: list[tuple[object, ...]] = [(first, f"{result.accuracy:.1%}", result.macro_f1, None, None)]
+    measures = ("micro-F1", "macro-F1", "exact sets") if result.multi_label else ("accuracy", "macro-F1")
+
+    def figures(scores: "Evaluation | Rival | OriginScore") -> tuple[object, ...]:
+        exact = f"{scores.accuracy:.1%}"
+        return (scores.micro_f1, scores.macro_f1, exact) if result.multi_label else (exact, scores.macro_f1)
+
+    def interval(scores: "Evaluation | OriginScore") -> str:
+        if result.multi_label:
+            return "micro-F1 {:.3f} to {:.3f}".format(*scores.micro_f1_interval)
+        return f"accuracy {percent_range(scores.accuracy_interval)}"
+
+    systems = [(first, *figures(result), None, None)]
     for name, rival in (result.comparison | result.baselines).items():
         gap = rival.difference
         behind = f"{gap.gain * 100:.1f} ({gap.interval[0] * 100:.1f} to {gap.interval[1] * 100:.1f})"
-        systems.append((name, f"{rival.accuracy:.1%}", rival.macro_f1, behind, f"{gap.p_value:.4f}"))
-    print_table(("system", "accuracy", "macro-F1", "points behind", "paired p"), systems)
-    accuracy, (low, high) = percent_range(result.accuracy_interval), result.macro_f1_interval
+        systems.append((name, *figures(rival), behind, f"{gap.p_value:.4f}"))
+    print_table(("system", *measures, "points behind", "paired p"), systems)
+    low, high = result.macro_f1_interval
     print(printable(f"\nDetails of {first}" if result.comparison else ""))
-    print(f"95% intervals: accuracy {accuracy}, macro-F1 {low:.3f} to {high:.3f}.")
+    print(f"95% intervals: {interval(result)}, macro-F1 {low:.3f} to {high:.3f}.")
     if result.calibration_error is not None:
         print(f"Calibration error: {result.calibration_error:.3f}.")
+    if rows := [(WORDING[name], s.pages, *figures(s), interval(s)) for name, s in result.by_origin.items()]:
+        print_table(("gold labels", "pages", *measures, "95% interval"), rows, "By the labels' origin")
+    _print_genres(result)
+
+
+def _print_genres(result: "Evaluation") -> None:
+    from genrebench.benchmark.evaluation.scores import confusion_among
+
     by_genre = [(name, s.pages, s.precision, s.recall, s.f1) for name, s in result.per_genre.items()]
     print_table(("genre", "pages", "precision", "recall", "F1"), by_genre, "By genre")
-    numbers = [str(number) for number in range(1, len(result.genres) + 1)]
-    confusion = [
-        (f"{n} {name}", *row) for n, name, row in zip(numbers, result.genres, result.confusion, strict=True)
-    ]
-    print_table(("true genre", *numbers), confusion, "Confusion (columns are the predicted genres)")
+    genres = result.main_genres
+    numbers = [str(number) for number in range(1, len(genres) + 1)]
+    rows = zip(numbers, genres, confusion_among(result, genres), strict=True)
+    title = "Confusion (columns are the predicted genres)"
+    if result.multi_label:
+        title = "Confusion of main genres (found, or missed while the column's genre was wrongly given)"
+    print_table(("true genre", *numbers), [(f"{n} {name}", *row) for n, name, row in rows], title)

@@ -69,7 +69,7 @@ class Page:
 
     @property
     def label(self) -> str | None:
-        """The page's one genre. Several labels make a hybrid one, such as `NA+OP`."""
+        """The page's one genre. For several, a key by which sets compare; their names are in `labels`."""
         return "+".join(sorted(self.labels)) if len(self.labels) > 1 else next(iter(self.labels), None)
 
     @property

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from genrebench.core.errors import UnreadablePage
+from genrebench.core.label_sets import in_words
 from genrebench.core.page import Page
 from genrebench.document.document import parse
 from genrebench.io.readers.predictions import Prediction
@@ -17,11 +18,17 @@ def labelled_examples(pages: Iterable[Page]) -> Table:
     """The first pages of each genre, from different sites."""
     chosen: defaultdict[str, dict[str | None, Page]] = defaultdict(dict)
     for page in pages:
-        if len(by_site := chosen[str(page.label)]) < _PER_GENRE:
+        if (
+            len(by_site := chosen[min(page.labels, key=lambda genre: (len(chosen[genre]), genre))])
+            < _PER_GENRE
+        ):
             by_site.setdefault(page.site, page)
     shown = [page for genre in sorted(chosen) for page in chosen[genre].values()]
     last = "Evidence" if any(page.evidence for page in shown) else "Site"
-    rows = [[page.label, _link(page), page.evidence if last == "Evidence" else page.site] for page in shown]
+    rows = [
+        [in_words(page.labels), _link(page), page.evidence if last == "Evidence" else page.site]
+        for page in shown
+    ]
     return Table(["Genre", "Page", last], rows, "From the benchmark")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from genrebench.benchmark.evaluation.precision import percent_range
 from genrebench.benchmark.health.result import Finding, Health
+from genrebench.core.label_sets import in_words
 from genrebench.report.blocks import Block, Link, Notice, Section, Table
 from genrebench.report.figures import bar_figure
 
@@ -71,7 +72,7 @@ def _tables(health: Health) -> list[Table]:
         for s in health.held_out_sources
     ]
     suspects = [
-        [Link(s.url or s.id, s.url), s.label, s.likely, f"{s.probability:.0%}"]
+        [Link(s.url or s.id, s.url), in_words(s.label), s.likely, f"{s.probability:.0%}"]
         for s in health.suspects[:_SHOWN_SUSPECTS]
     ]
     spread_headers = ["Genre", "Pages", "Sites", "Sources", "Largest site", "Largest platform", "Its share"]

@@ -8,11 +8,12 @@ from genrebench.benchmark.evaluation.palettes import PaletteComparison
 from genrebench.benchmark.evaluation.precision import PaletteAudit
 from genrebench.benchmark.evaluation.result import Evaluation
 from genrebench.benchmark.health.result import stored_health
+from genrebench.core.label_origins import describe_origins
 from genrebench.io.crawlstore.info import CrawlInfo
 from genrebench.io.outputs.kinds import REPORT_FILE
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, read_benchmark
 from genrebench.report.accuracy import accuracy_section, accuracy_stat
-from genrebench.report.blocks import Block, Notice, Section, Stat, Stats, Table
+from genrebench.report.blocks import Block, Notice, Paragraph, Section, Stat, Stats, Table
 from genrebench.report.collection import benchmark_section, crawl_section
 from genrebench.report.examples import labelled_examples
 from genrebench.report.health import health_section
@@ -51,6 +52,9 @@ def _sections(overview: Overview) -> Iterator[Section]:
     opening: list[Block] = [Notice(text, tone="warning") for text in overview.notices]
     if stats := list(_headlines(overview)):
         opening.append(Stats(stats))
+    if info := overview.benchmark:
+        several = " A page may have several genres, and counts for each." * info.palette.multi_label
+        opening.append(Paragraph(f"The labels are {describe_origins(info.label_origins)}.{several}"))
     yield Section("", opening)
     health = stored_health(overview.benchmark) if overview.benchmark else None
     accuracies = accuracies_compared(overview.evaluation, health)

@@ -44,3 +44,16 @@ def collection(sites=20, pages=1, genres=GENRES):
 def copy_of(original, name, old=b"", new=b"", **facts):
     facts.setdefault("url", f"https://a-later-{name}.example/{name}/copy")
     return replace(original, id=name, html=original.html.replace(old, new, 1), **facts)
+
+
+def hybrid(name, labels, **facts):
+    """It has some of each of its genres."""
+    body = "".join(page(f"{name}{genre}", genre).markup().partition("<body>")[2][:-14] for genre in labels)
+    made = page(name, body=body, **facts)
+    return replace(made, labels=frozenset(labels))
+
+
+def overlapping(size=10):
+    """Three main genres, of which IN is the rarest, with the subgenre ne and hybrids of NA and OP."""
+    sets = [["NA"], ["NA", "ne"], ["NA", "OP"], ["OP"], ["OP"], ["IN"]]
+    return [hybrid(f"h{kind}x{n}", labels) for kind, labels in enumerate(sets) for n in range(size)]

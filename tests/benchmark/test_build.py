@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 
 import genrebench
 from genrebench.benchmark.health.result import stored_health
-from genrebench.benchmark.hierarchy import roll_up
+from genrebench.benchmark.hierarchy import rolled_up_page, rolled_up_palette
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre, Palette
 from genrebench.io.readers.benchmark_folder import SPLITS, benchmark_info, read_benchmark
@@ -195,11 +195,12 @@ def test_names_stay_text_in_the_card(tmp_path):
 
 def test_subgenres_roll_up_to_their_parents():
     genres = Genre("diary", parent="blog"), Genre("linklog", words=("via",), parent="blog"), Genre("shop")
-    pages, palette = roll_up([page(g.name, g.name) for g in genres], Palette("web", genres, "sub"))
-    assert [rolled.label for rolled in pages] == ["blog", "blog", "shop"]
+    fine = Palette("web", genres, "sub")
+    palette = rolled_up_palette(fine)
+    assert [rolled_up_page(page(g.name, g.name), fine).label for g in genres] == ["blog", "blog", "shop"]
     assert (palette.level, palette.genres[1]) == ("basic", Genre("blog", "diary, linklog", ("via",)))
     with pytest.raises(genrebench.InputError, match="names a parent"):
-        roll_up([], palette)
+        rolled_up_palette(palette)
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 import genrebench
 from genrebench.benchmark.storage import columns_of, write_config
+from genrebench.io.readers.benchmark_folder import benchmark_info
 from tests.benchmark.folders import contents, load_everything, rows
 from tests.benchmark.pages import page
 from tests.crawler.servers import LocalWeb, Reply, redirect
@@ -242,7 +243,7 @@ def test_pages_that_the_first_release_restored_are_kept(published, site, tmp_pat
     genrebench.restore(published, out, **LOCAL)
     columns = columns_of(out, "default")
     del columns["original_fetched_at"]
-    write_config(out, "default", columns, ["blog", "shop"], list(rows(out).values()))
+    write_config(out, "default", columns, benchmark_info(out).palette, list(rows(out).values()))
     site.pages = {}
     assert genrebench.restore(published, out, **LOCAL).same == 2
 

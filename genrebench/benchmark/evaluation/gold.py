@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
+
+from genrebench.benchmark.evaluation.scores import LabelSets
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
-from genrebench.io.readers.cells import as_name, means_no_value
+from genrebench.io.readers.cells import as_labels, means_no_value
 
-NO_ANSWER = -1
+Genres = frozenset[str]
+
+NO_ANSWER: Genres = frozenset()
 
 
 class Gold:
@@ -18,8 +23,8 @@ class Gold:
     ) -> None:
         """`classes` are the genres before `mapping` renamed them, which is what class numbers count."""
         self.palette = palette
-        self._places = {name: place for place, name in enumerate(palette.names)}
-        self.labels = {page.id: self._places[str(page.label)] for page in pages}  # in the pages' order
+        self._known = frozenset(palette.names)
+        self.labels = {page.id: self._completed(page.labels) for page in pages}  # in the pages' order
         if len(self.labels) < len(pages):
             shared = Counter(page.id for page in pages).most_common(1)[0][0]
             raise InputError(
@@ -28,10 +33,22 @@ class Gold:
         numbered = [] if any(map(str.isdecimal, classes)) else enumerate(classes)
         self._renames = {str(number): mapping.get(name, name) for number, name in numbered} | dict(mapping)
 
-    def genre_of(self, cell: Any) -> int | None:
-        """The genre's place in the palette, NO_ANSWER for a gap, or None for an unknown name."""
-        given = as_name(cell) or ""
-        name = self._renames.get(given, given)
-        if name in self._places:
-            return self._places[name]
-        return NO_ANSWER if not name or means_no_value(name) else None
+    def genres_in(self, cell: Any) -> Genres | None:
+        """NO_ANSWER for a gap, and None if a name is unknown."""
+        names = self._names_in(cell)
+        return self._completed(names) if names <= self._known else None
+
+    def unknown_in(self, cell: Any) -> str:
+        return min(self._names_in(cell) - self._known)
+
+    def as_label_sets(self, answers: Mapping[str, Genres | None]) -> LabelSets:
+        """From genres by page id. A page that is missing has none."""
+        given = (answers.get(page) or NO_ANSWER for page in self.labels)
+        return np.array([[name in genres for name in self.palette.names] for genres in given])
+
+    def _names_in(self, cell: Any) -> Genres:
+        names = filter(None, (self._renames.get(given, given) for given in as_labels(cell)))
+        return frozenset(name for name in names if name in self._known or not means_no_value(name))
+
+    def _completed(self, genres: Genres) -> Genres:
+        return self.palette.with_ancestors(genres) if self.palette.multi_label else genres

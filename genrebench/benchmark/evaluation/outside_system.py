@@ -6,13 +6,14 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.benchmark.evaluation.answer_column import answer_column, columns_of
-from genrebench.benchmark.evaluation.gold import NO_ANSWER, Gold
+from genrebench.benchmark.evaluation.answer_column import BEST, BEST_LABELS, answer_column, columns_of
+from genrebench.benchmark.evaluation.gold import Gold
 from genrebench.benchmark.evaluation.result import Answers, Predicted
+from genrebench.benchmark.evaluation.scores import LabelSets
 from genrebench.core.errors import InputError, suggest
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
-from genrebench.io.readers.cells import as_name, number_in, text_in
+from genrebench.io.readers.cells import number_in, text_in
 from genrebench.io.readers.columns import column_name
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.tables import Row
@@ -107,21 +108,29 @@ def _systems_in(
             column=column,
             confidence_column=None if confidence is None else confidence_column,
         )
-        yield origin, Answers(genres, confidence)
+        best = None
+        if gold.palette.multi_label and BEST in present and column in (BEST, BEST_LABELS):
+            best = gold.as_label_sets({page: gold.genres_in(row.get(BEST)) for page, row in rows.items()})
+        yield origin, Answers(genres, confidence, best)
 
 
-def _genres(system: str, rows: RowsByPage, column: str, gold: Gold) -> NDArray[np.intp]:
+def _genres(system: str, rows: RowsByPage, column: str, gold: Gold) -> LabelSets:
     """A page with no row, or with an empty answer, counts as wrong."""
-    genres = {page: gold.genre_of(row.get(column)) for page, row in rows.items()}
+    genres = {page: gold.genres_in(row.get(column)) for page, row in rows.items()}
     for page, genre in genres.items():
         if genre is None:
-            name = str(as_name(rows[page][column]))
+            name = gold.unknown_in(rows[page][column])
             raise UnknownGenre(
                 f"{system} gives page {page} the unknown genre '{name}' in the column '{column}'; "
                 f"rename it with --map, or {suggest(name, gold.palette.names)}"
             )
-    answers = np.array([genres.get(page, NO_ANSWER) for page in gold.labels])
-    if missing := np.count_nonzero(answers == NO_ANSWER):
+        if len(genre) > 1 and not gold.palette.multi_label:
+            raise UnknownGenre(
+                f"{system} gives page {page} several genres in the column '{column}', but the benchmark's "
+                "pages have one each; name a column of single genres with --column."
+            )
+    answers = gold.as_label_sets(genres)
+    if missing := np.count_nonzero(~answers.any(axis=1)):
         say(f"{system} has no answer for {missing:,} test pages; they count as wrong.")
     return answers
 

@@ -1,11 +1,13 @@
 """The ways to divide labelled pages into training and test rows."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from genrebench.core.errors import InputError, suggest
 from genrebench.core.page import Page
+from genrebench.core.palette import Palette
 from genrebench.core.progress import say
 from genrebench.models.corpus import EncodedPage
 from genrebench.models.estimator import Examples
@@ -53,12 +55,25 @@ def shared_sites(examples: Examples, fold: Fold) -> int:
 
 def relabel(pages: list[EncodedPage], mapping: Mapping[str, str]) -> list[EncodedPage]:
     """Rename genres. One that is mapped to nothing is left out."""
-    renamed = ((item, mapping.get(item.page.label or "", item.page.label)) for item in pages)
-    return [item._replace(page=item.page.with_label(label)) for item, label in renamed if label]
+    renamed = ((item, {mapping.get(label, label) for label in item.page.labels} - {""}) for item in pages)
+    return [
+        item._replace(page=replace(item.page, labels=frozenset(labels))) for item, labels in renamed if labels
+    ]
+
+
+def renamed_parents(palette: Palette, mapping: Mapping[str, str]) -> Palette:
+    """Or a subgenre would bring its parent back under the old name."""
+    parents = {child: mapping.get(parent, parent) or None for child, parent in palette.parents.items()}
+    genres = tuple(replace(genre, parent=parents.get(genre.name)) for genre in palette.genres)
+    return replace(palette, genres=genres) if palette.multi_label else palette
+
+
+def genres_of(pages: list[EncodedPage]) -> set[str]:
+    return {genre for item in pages for genre in item.page.labels}
 
 
 def check_mapping(pages: list[EncodedPage], mapping: Mapping[str, str]) -> None:
-    genres = {item.page.label or "" for item in pages}
+    genres = genres_of(pages)
     for genre in mapping:
         if genre not in genres:
             raise InputError(f"--map names '{genre}', which labels no page; {suggest(genre, genres)}")
@@ -66,13 +81,13 @@ def check_mapping(pages: list[EncodedPage], mapping: Mapping[str, str]) -> None:
 
 def testable(train: list[EncodedPage], test: list[EncodedPage]) -> list[EncodedPage]:
     """The pages of another corpus whose genres are trained on, and that are not training pages."""
-    trained, seen = {item.page.label for item in train}, {item.fingerprint for item in train}
-    known = [item for item in test if item.page.label in trained]
+    unknown, seen = sorted(genres_of(test) - genres_of(train)), {item.fingerprint for item in train}
+    known = relabel(test, dict.fromkeys(unknown, ""))
     if not known:
         raise InputError(
             "The two corpora share no genre; pair their names with --map, as in --map eshop=shop."
         )
-    if unknown := sorted({str(item.page.label) for item in test} - trained):
+    if unknown:
         say(f"Left out {len(test) - len(known):,} test pages of {', '.join(unknown)}; --map pairs genres.")
     fresh = [item for item in known if item.fingerprint not in seen]
     if not fresh:
@@ -84,9 +99,8 @@ def testable(train: list[EncodedPage], test: list[EncodedPage]) -> list[EncodedP
 
 def _check_sites(examples: Examples) -> None:
     genres = examples.palette.names
-    lonely = [
-        name for place, name in enumerate(genres) if len(set(examples.sites[examples.labels == place])) < 2
-    ]
+    members = zip(genres, examples.memberships.T, strict=True)
+    lonely = [name for name, pages in members if len(set(examples.sites[pages])) < 2]
     if len(lonely) == len(genres):
         raise InputError(
             "Each genre comes from one site, so no site can be held out; add sites, or use --split random."

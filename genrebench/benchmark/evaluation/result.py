@@ -1,5 +1,6 @@
 """What `evaluate` reports."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -7,8 +8,10 @@ from numpy.typing import NDArray
 
 from genrebench import __version__
 from genrebench.benchmark.evaluation.calibration import CalibrationBin, calibration_bins, calibration_error
-from genrebench.benchmark.evaluation.comparison import Difference, paired_test
-from genrebench.benchmark.evaluation.scores import Scores, score
+from genrebench.benchmark.evaluation.comparison import Difference, paired_micro_f1_test, paired_test
+from genrebench.benchmark.evaluation.scores import LabelSets, Scores, score_sets
+from genrebench.core.label_origins import UNSTATED, count_origins
+from genrebench.core.page import Page
 from genrebench.models.estimator import Examples
 from genrebench.models.precision import PrecisionCurve
 
@@ -40,9 +43,22 @@ class Rival:
     """A baseline, a second method or a further system, on the same pages."""
 
     accuracy: float
+    micro_f1: float
     macro_f1: float
     difference: Difference  # of the evaluated method over this one
     calibration_error: float | None = None
+
+
+@dataclass(frozen=True)
+class OriginScore:
+    """On the pages whose own labels have one origin."""
+
+    pages: int
+    accuracy: float
+    accuracy_interval: tuple[float, float]
+    micro_f1: float
+    micro_f1_interval: tuple[float, float]
+    macro_f1: float
 
 
 @dataclass(frozen=True)
@@ -51,6 +67,10 @@ class Evaluation(Scores):
     data_digest: str
     pages: int
     sites: int
+    multi_label: bool
+    main_genres: list[str]
+    label_origins: dict[str, int]  # the scored pages, by the origin of their own labels
+    by_origin: dict[str, OriginScore]  # empty unless there are several
     baselines: dict[str, Rival] = field(default_factory=dict)
     comparison: dict[str, Rival] = field(default_factory=dict)
     calibration_error: float | None = None
@@ -60,25 +80,36 @@ class Evaluation(Scores):
 
 @dataclass(frozen=True)
 class Answers:
-    """Genres given to the test pages, repeat after repeat; -1 stands for no answer."""
+    """The genres given to the test pages, repeat after repeat."""
 
-    genres: NDArray[np.intp]
+    labels: LabelSets
     confidence: NDArray[np.float64] | None = None  # NaN where an answer has none
+    best: LabelSets | None = None  # the one genre that the confidence speaks of, if not of the whole set
 
 
-def summarise(tested: Examples, answers: Answers, protocol: Protocol, digest: str) -> Evaluation:
-    predicted = _by_repeat(tested, answers)
-    scores = score(tested.labels, predicted, tested.palette.names, tested.sites)
+def summarise(
+    tested: Examples, pages: Sequence[Page], answers: Answers, protocol: Protocol, digest: str
+) -> Evaluation:
+    palette, ids = tested.palette, [page.id for page in pages]
+    origins = np.array([page.label_origin or UNSTATED for page in pages])
     evaluation = Evaluation(
-        **vars(scores),
+        **vars(score_sets(tested.memberships, answers.labels, palette.names, tested.sites, ids)),
         protocol=protocol,
         data_digest=digest,
-        pages=len(tested.labels),
+        pages=len(pages),
         sites=len(set(tested.sites)),
+        multi_label=palette.multi_label,
+        main_genres=list(palette.main_names),
+        label_origins=count_origins(pages),
+        by_origin={
+            origin: _score_among(tested, answers, origins == origin)
+            for origin in count_origins(pages)
+            if (origins != origin).any()
+        },
     )
     if answers.confidence is None:
         return evaluation
-    right = (predicted == tested.labels).ravel()
+    right = _confirmed(tested, answers)
     bins = calibration_bins(answers.confidence, right)
     return replace(
         evaluation,
@@ -90,19 +121,39 @@ def summarise(tested: Examples, answers: Answers, protocol: Protocol, digest: st
 
 def rival(tested: Examples, ours: Answers, theirs: Answers) -> Rival:
     """Where the rival ran fewer repeats, the test pairs those that both ran."""
-    other = _by_repeat(tested, theirs)
-    scores = score(tested.labels, other, tested.palette.names, tested.sites)
-    paired = _by_repeat(tested, ours)[: len(other)]
-    result = Rival(
-        accuracy=scores.accuracy,
-        macro_f1=scores.macro_f1,
-        difference=paired_test(paired == tested.labels, other == tested.labels, tested.sites),
-    )
+    truth, other = tested.memberships, _by_repeat(tested, theirs.labels)
+    scores = score_sets(truth, other, tested.palette.names, tested.sites)
+    paired = _by_repeat(tested, ours.labels)[: len(other)]
+    if tested.palette.multi_label:
+        difference = paired_micro_f1_test(truth, paired, other, tested.sites)
+    else:
+        difference = paired_test((paired == truth).all(axis=2), (other == truth).all(axis=2), tested.sites)
+    result = Rival(scores.accuracy, scores.micro_f1, scores.macro_f1, difference)
     if theirs.confidence is None:
         return result
-    bins = calibration_bins(theirs.confidence, (other == tested.labels).ravel())
+    bins = calibration_bins(theirs.confidence, _confirmed(tested, theirs))
     return replace(result, calibration_error=calibration_error(bins))
 
 
-def _by_repeat(tested: Examples, answers: Answers) -> NDArray[np.intp]:
-    return answers.genres.reshape(-1, len(tested.labels))
+def _score_among(tested: Examples, answers: Answers, chosen: NDArray[np.bool_]) -> OriginScore:
+    given = _by_repeat(tested, answers.labels)[:, chosen]
+    scores = score_sets(tested.memberships[chosen], given, tested.palette.names, tested.sites[chosen])
+    return OriginScore(
+        pages=int(chosen.sum()),
+        accuracy=scores.accuracy,
+        accuracy_interval=scores.accuracy_interval,
+        micro_f1=scores.micro_f1,
+        micro_f1_interval=scores.micro_f1_interval,
+        macro_f1=scores.macro_f1,
+    )
+
+
+def _confirmed(tested: Examples, answers: Answers) -> NDArray[np.bool_]:
+    """Whether what each confidence speaks of is right."""
+    if answers.best is not None:
+        return (_by_repeat(tested, answers.best) & tested.memberships).any(axis=2).ravel()
+    return (_by_repeat(tested, answers.labels) == tested.memberships).all(axis=2).ravel()
+
+
+def _by_repeat(tested: Examples, labels: LabelSets) -> LabelSets:
+    return labels.reshape(-1, len(tested.labels), len(tested.palette.genres))

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from genrebench.benchmark.evaluation.baselines import FOUR_GRAM_VIEW, baseline_predictions
 from genrebench.benchmark.evaluation.crossval import out_of_fold
 from genrebench.benchmark.evaluation.result import Answers
+from genrebench.benchmark.evaluation.scores import as_sets
 from genrebench.encoders.encoder import View
 from genrebench.models.estimator import Examples
 from genrebench.models.folds import Fold
@@ -22,7 +23,8 @@ def method_answers(
     method: str, examples: Examples, folds: Sequence[Fold], seed: int = DEFAULT_SEED
 ) -> Answers:
     judgement = out_of_fold(new_classifier(method, seed), examples, folds)
-    return Answers(judgement.best, judgement.confidence)
+    best = as_sets(judgement.best, len(examples.palette.genres))
+    return Answers(judgement.best_labels, judgement.confidence, best)
 
 
 def baseline_answers(examples: Examples, folds: Sequence[Fold]) -> dict[str, Answers]:

@@ -7,6 +7,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from genrebench.benchmark.assembly import Assembly
 from genrebench.benchmark.evaluation.crossval import out_of_fold
 from genrebench.benchmark.evaluation.systems import DEFAULT_SEED, views_for
@@ -16,6 +18,7 @@ from genrebench.benchmark.health.leaks import Naming, naming_of, word_leaks, wor
 from genrebench.benchmark.health.models import hold_out_sources, source_effects, suspects_among
 from genrebench.benchmark.health.result import Finding, Health, Shortcut
 from genrebench.benchmark.health.spread import by_genre, crossing_sites, mirrors, narrow_genres, spread_of
+from genrebench.core.label_sets import main_genre_sizes, rarest_main_genres
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
@@ -65,7 +68,8 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
         *crossing_sites(pages),
         *mirrors(pages, assembly.drops),
     ]
-    health = Health(findings, spreads, _by_provenance(pages), baselines=simple_baselines(folder, pages))
+    baselines = simple_baselines(folder, pages, info.palette)
+    health = Health(findings, spreads, _by_provenance(pages, info.palette), baselines=baselines)
 
     sampled_ids = set(RandomOrder(info.seed, "health").sample((page.id for page in pages), SAMPLE_PAGES))
     with_baselines = len(pages) <= BASELINE_PAGES
@@ -76,57 +80,52 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
     sample, cues = [item.page for item in sampled], features_of(sampled).objects(_CUES) if sampled else []
 
     findings += word_leaks(sample, [each.naming for each in cues])
-    sites = Counter(genre for genre, _ in {(page.label, page.site) for page in sample})
+    sites = Counter(genre for genre, _ in {(genre, page.site) for page in sample for genre in page.labels})
     if sum(count >= _FEWEST_SITES for count in sites.values()) < 2:
         text = f"No model was trained for the checks: that needs two genres of {_FEWEST_SITES} sites each."
         return replace(health, findings=[*findings, Finding("too_small", text)])
-    guessed = health.shortcuts + _by_content(sample, cues)
+    guessed = health.shortcuts + _by_content(sample, cues, info.palette)
     findings += shortcuts.giveaways(guessed, len(sample))
-    baselines = health.baselines
     if with_baselines:
         baselines += model_baselines([item.page for item in encoded], examples_of(encoded, info.palette))
     health = replace(health, findings=findings, shortcuts=guessed, baselines=baselines)
     return _with_models(health, sampled, info.palette)
 
 
-def _by_provenance(pages: Sequence[Page]) -> list[Shortcut]:
-    labels = [str(page.label) for page in pages]
+def _by_provenance(pages: Sequence[Page], palette: Palette) -> list[Shortcut]:
+    labels = rarest_main_genres(pages, palette)
     cues = {"site": [page.site for page in pages], "source": [page.source for page in pages]}
-    return [
-        Shortcut(shortcuts.MAJORITY, max(Counter(labels).values()) / len(labels)),
-        *(
-            Shortcut(cue, shortcuts.from_category(values, labels))
-            for cue, values in cues.items()
-            if any(values)
-        ),
-    ]
+    guesses = {cue: shortcuts.from_category(values, labels) for cue, values in cues.items() if any(values)}
+    largest = max(main_genre_sizes(pages, palette).values())
+    return [Shortcut(shortcuts.MAJORITY, largest / len(pages)), *shortcuts.scored(guesses, pages)]
 
 
-def _by_content(pages: list[Page], cues: list[_Cues]) -> list[Shortcut]:
-    labels, sites = [str(page.label) for page in pages], [str(page.site) for page in pages]
+def _by_content(pages: list[Page], cues: list[_Cues], palette: Palette) -> list[Shortcut]:
+    labels, sites = rarest_main_genres(pages, palette), [str(page.site) for page in pages]
     from_words = partial(shortcuts.from_words, labels=labels, sites=sites)
     namings = [each.naming for each in cues]
-    scores = {
+    guesses = {
         "length": shortcuts.from_length([each.length for each in cues], labels, sites),
         "language": shortcuts.from_category([each.language for each in cues], labels),
     }
     if any(naming.title for naming in namings):
-        scores["title"] = from_words([naming.title for naming in namings])
+        guesses["title"] = from_words([naming.title for naming in namings])
     if any(page.evidence for page in pages):
         evidence = [words_in(page.evidence) for page in pages]
         visible = [
             own & (naming.title | naming.address) for own, naming in zip(evidence, namings, strict=True)
         ]
-        scores |= {"evidence": from_words(evidence), "evidence left in the masked page": from_words(visible)}
-    return [Shortcut(cue, accuracy) for cue, accuracy in scores.items()]
+        guesses |= {"evidence": from_words(evidence), "evidence left in the masked page": from_words(visible)}
+    return shortcuts.scored(guesses, pages)
 
 
 def _with_models(health: Health, sampled: list[EncodedPage], palette: Palette) -> Health:
     pages = [item.page for item in sampled]
     examples = examples_of(sampled, palette)
-    labels, classifier = examples.labels, new_classifier(DEFAULT_METHOD, DEFAULT_SEED)
-    judged = out_of_fold(classifier, examples, make_folds(labels, examples.sites, _FOLDS, DEFAULT_SEED))
-    right = judged.best == labels
+    classifier = new_classifier(DEFAULT_METHOD, DEFAULT_SEED)
+    folds = make_folds(examples.labels, examples.sites, _FOLDS, DEFAULT_SEED)
+    judged = out_of_fold(classifier, examples, folds)
+    right = examples.memberships[np.arange(len(pages)), judged.best]
     held_out = hold_out_sources(classifier, pages, examples, right)
     return replace(
         health,

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from genrebench.benchmark.health.result import Finding
 from genrebench.core.page import Page
@@ -15,6 +16,8 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 _INSIDE, _OUTSIDE = 0.9, 0.1
 _FEWEST_SITES = 8
 _WORDS_NAMED = 5
+
+_WordsBySite = dict[str | None, set[str]]
 
 
 @dataclass(frozen=True)
@@ -55,24 +58,29 @@ def _leaks(pages: Sequence[Page], words: Sequence[set[str]]) -> dict[str, tuple[
 
     A rule may have labelled only one source of a genre, so each source is tried too.
     """
-    groups: dict[tuple[str, str], dict[str | None, set[str]]] = defaultdict(lambda: defaultdict(set))
+    groups: dict[tuple[str, str], _WordsBySite] = defaultdict(lambda: defaultdict(set))
+    by_labels: dict[frozenset[str], _WordsBySite] = defaultdict(lambda: defaultdict(set))
     for page, own in zip(pages, words, strict=True):
-        for source in {"", page.source or ""}:
-            groups[str(page.label), source][page.site] |= own
-    counts = {key: Counter(word for own in sites.values() for word in own) for key, sites in groups.items()}
-    wholes = [key for key in groups if not key[1]]
+        by_labels[page.labels][page.site] |= own
+        for key in product(page.labels, {"", page.source or ""}):
+            groups[key][page.site] |= own
+    counts = {labels: _sites_with(sites) for labels, sites in by_labels.items()}
     found: dict[str, tuple[float, str, list[str]]] = {}
     for (genre, source), sites in sorted(groups.items()):
-        others = [key for key in wholes if key[0] != genre]
+        others = [labels for labels in by_labels if genre not in labels]
         if genre in found or len(sites) < _FEWEST_SITES or not others:
             continue
-        most_outside = _OUTSIDE * sum(len(groups[key]) for key in others)
+        most_outside = _OUTSIDE * sum(len(by_labels[key]) for key in others)
         shares = {
             word: count / len(sites)
-            for word, count in sorted(counts[genre, source].items())
+            for word, count in sorted(_sites_with(sites).items())
             if count >= _INSIDE * len(sites) and sum(counts[key][word] for key in others) <= most_outside
         }
         if shares:
             scope = " of one source" if source else ""
             found[genre] = max(shares.values()), scope, sorted(shares, key=shares.__getitem__, reverse=True)
     return found
+
+
+def _sites_with(sites: _WordsBySite) -> Counter[str]:
+    return Counter(word for own in sites.values() for word in own)

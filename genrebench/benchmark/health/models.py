@@ -9,6 +9,7 @@ from scipy.stats import fisher_exact
 
 from genrebench.benchmark.evaluation.crossval import out_of_fold
 from genrebench.benchmark.health.result import Finding, HeldOutSource, Suspect
+from genrebench.core.label_sets import label_cell
 from genrebench.core.page import Page
 from genrebench.models.estimator import Examples, GenreClassifier
 from genrebench.models.scorer import Floats
@@ -21,15 +22,17 @@ _LOSS, _SIGNIFICANCE = 0.25, 0.01
 
 
 def suspects_among(pages: Sequence[Page], examples: Examples, probabilities: Floats) -> list[Suspect]:
-    genres, labels = examples.palette.names, examples.labels
+    """A page with several genres is doubted if all its main ones are."""
+    palette, labels = examples.palette, examples.labels
+    genres, probabilities = palette.names, probabilities * np.isin(palette.names, palette.main_names)
     sites = Counter(label for label, _ in set(zip(labels, examples.sites, strict=True)))
-    own = probabilities[np.arange(len(labels)), labels]
+    own = (probabilities * examples.memberships).max(axis=1)
     best, highest = probabilities.argmax(axis=1), probabilities.max(axis=1)
     return [
         Suspect(
             id=pages[row].id,
             url=pages[row].url,
-            label=genres[labels[row]],
+            label=label_cell(pages[row].labels, palette),
             likely=genres[best[row]],
             probability=round(highest[row].item(), 3),
         )
@@ -43,24 +46,29 @@ def hold_out_sources(
 ) -> list[HeldOutSource]:
     """Each round holds out one source of every genre that has others, starting with the largest."""
     results = []
-    for sources in _rounds(pages):
-        is_held = np.array([(page.label, page.source) in sources for page in pages])
+    for sources in _rounds(pages, examples.palette.main_names):
+        members = {(genre, source): _members(pages, genre, source) for genre, source in sources}
+        is_held = np.logical_or.reduce(list(members.values()))
         train = np.flatnonzero(~np.isin(examples.sites, examples.sites[is_held]))
         if len(set(examples.labels[train])) < 2:
             continue
         right = np.zeros(len(pages), bool)
         judged = out_of_fold(classifier, examples, [(train, np.flatnonzero(is_held))])
-        right[is_held] = judged.best == examples.labels[is_held]
-        for genre, source in sources:
-            own = np.array([(page.label, page.source) == (genre, source) for page in pages])
+        right[is_held] = examples.memberships[is_held, judged.best]
+        for (genre, source), own in members.items():
             accuracies = (round(float(hits[own].mean()), 4) for hits in (right, usually_right))
             results.append(HeldOutSource(genre, source, int(own.sum()), *accuracies))
     return sorted(results, key=lambda result: (result.genre, result.source))
 
 
-def _rounds(pages: Sequence[Page]) -> list[list[tuple[str, str]]]:
-    totals = Counter(page.label for page in pages)
-    sizes = Counter((str(page.label), page.source) for page in pages if page.source)
+def _members(pages: Sequence[Page], genre: str, source: str) -> NDArray[np.bool_]:
+    return np.array([genre in page.labels and page.source == source for page in pages])
+
+
+def _rounds(pages: Sequence[Page], genres: Sequence[str]) -> list[list[tuple[str, str]]]:
+    labelled = [(genre, page.source) for page in pages for genre in genres if genre in page.labels]
+    totals = Counter(genre for genre, _ in labelled)
+    sizes = Counter((genre, source) for genre, source in labelled if source)
     rounds: list[list[tuple[str, str]]] = [[] for _ in range(_ROUNDS)]
     taken: Counter[str] = Counter()
     for (genre, source), size in sizes.most_common():

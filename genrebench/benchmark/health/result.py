@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from genrebench.core.errors import InputError
+from genrebench.core.label_sets import LabelCell
 from genrebench.io.readers.benchmark_folder import INFO_FILE, BenchmarkInfo
 
 
@@ -55,7 +56,7 @@ class Suspect:
 
     id: str
     url: str | None
-    label: str
+    label: LabelCell
     likely: str
     probability: float  # of `likely`
 
@@ -70,6 +71,8 @@ class Baseline:
     macro_f1: float
     train_pages: int
     test_pages: int
+    micro_f1: float | None = None  # stored since format 3
+    micro_f1_interval: tuple[float, float] | None = None
 
 
 @dataclass(frozen=True)

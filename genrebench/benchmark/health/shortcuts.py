@@ -1,7 +1,7 @@
 """How well labels are guessed from one cue that is not the genre."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from sklearn.naive_bayes import MultinomialNB
 from sklearn.tree import DecisionTreeClassifier
 
 from genrebench.benchmark.health.result import Finding, Shortcut
+from genrebench.core.page import Page
 from genrebench.models.folds import make_folds
 
 MAJORITY = "nothing (the largest genre)"
@@ -25,32 +26,45 @@ _REMEDIES = {
 }
 
 
-def from_category(values: Sequence[Hashable], labels: Sequence[str]) -> float:
+Guesses = Sequence[str | None]  # a genre for each page, guessed without it
+
+
+def scored(guesses: Mapping[str, Guesses], pages: Sequence[Page]) -> list[Shortcut]:
+    """A guess is right if it is one of the page's genres."""
+    return [
+        Shortcut(
+            cue, sum(genre in page.labels for genre, page in zip(genres, pages, strict=True)) / len(pages)
+        )
+        for cue, genres in guesses.items()
+    ]
+
+
+def from_category(values: Sequence[Hashable], labels: Sequence[str]) -> Guesses:
     """Guess the commonest label among training pages with the same value, else among all of them."""
-    right = 0
+    guessed: dict[int, str | None] = {}
     for train, test in make_folds(labels, None, _FOLDS):
         pairs = Counter((values[row], labels[row]) for row in train).most_common()
         guesses = {value: label for (value, label), _ in reversed(pairs)}
         usual = next((label for label, _ in Counter(labels[row] for row in train).most_common()), None)
-        right += sum(guesses.get(values[row], usual) == labels[row] for row in test)
-    return right / len(labels)
+        guessed |= {row: guesses.get(values[row], usual) for row in test}
+    return [guessed[row] for row in range(len(labels))]
 
 
-def from_length(lengths: Sequence[int], labels: Sequence[str], sites: Sequence[str]) -> float:
+def from_length(lengths: Sequence[int], labels: Sequence[str], sites: Sequence[str]) -> Guesses:
     tree = DecisionTreeClassifier(
         max_leaf_nodes=max(2, 2 * len(set(labels))), min_samples_leaf=3, random_state=0
     )
     return _in_folds(tree, np.array(lengths)[:, None], labels, sites)
 
 
-def from_words(words: Sequence[set[str]], labels: Sequence[str], sites: Sequence[str]) -> float:
+def from_words(words: Sequence[set[str]], labels: Sequence[str], sites: Sequence[str]) -> Guesses:
     table = DictVectorizer().fit_transform(dict.fromkeys(["", *sorted(own)], 1) for own in words)
     return _in_folds(MultinomialNB(alpha=0.1), table, labels, sites)
 
 
-def _in_folds(model: Any, table: NDArray[Any], labels: Sequence[str], sites: Sequence[str]) -> float:
+def _in_folds(model: Any, table: NDArray[Any], labels: Sequence[str], sites: Sequence[str]) -> Guesses:
     folds = list(make_folds(labels, sites, _FOLDS))
-    return float(np.mean(cross_val_predict(model, table, np.array(labels), cv=folds) == np.array(labels)))
+    return cross_val_predict(model, table, np.array(labels), cv=folds).tolist()
 
 
 def giveaways(shortcuts: Sequence[Shortcut], pages: int) -> Iterator[Finding]:

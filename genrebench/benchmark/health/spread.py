@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from genrebench.benchmark.health.result import Finding, GenreSpread
-from genrebench.benchmark.provenance import PAGE_RULES, rule_of
 from genrebench.benchmark.splits import splits_by_site
 from genrebench.benchmark.spool import Drop
 from genrebench.core.page import Page
+from genrebench.core.provenance import PAGE_RULES, rule_of
 from genrebench.core.sites import platform_of, site_of_url
 
 _NEARLY_ALL, _MOST = 0.9, 0.5
@@ -18,7 +18,8 @@ _MIRRORS_NAMED = _SITES_NAMED = 10
 def by_genre(pages: Sequence[Page]) -> dict[str, list[Page]]:
     genres: dict[str, list[Page]] = defaultdict(list)
     for page in pages:
-        genres[str(page.label)].append(page)
+        for genre in page.labels:
+            genres[genre].append(page)
     return dict(sorted(genres.items()))
 
 

@@ -16,6 +16,7 @@ from genrebench.benchmark.hub.readme import OwnersPart, compose, owners_part
 from genrebench.benchmark.hub.redaction import Redactor
 from genrebench.benchmark.splits import SHARES
 from genrebench.benchmark.storage import LABEL, columns_of, configs_of
+from genrebench.core.label_origins import describe_origins
 from genrebench.document.language import UNKNOWN
 from genrebench.io.readers.benchmark_folder import (
     DATA_FOLDER,
@@ -53,6 +54,7 @@ def write_card(folder: Path, owners: OwnersPart, repo_id: str = "") -> None:
         repo_id=_Verbatim(repo_id),
         dataset=_Verbatim(f'"{repo_id}"' if repo_id else "os.getcwd()"),  # load_dataset fails on "."
         configs={config: len(columns_of(folder, config)) - 2 for config in configs_of(folder)[1:]},
+        origins=describe_origins(info.label_origins),
         shares=SHARES,
         reasons=REASONS,
     )
@@ -62,7 +64,7 @@ def write_card(folder: Path, owners: OwnersPart, repo_id: str = "") -> None:
 
 def _baselines_saw_validation(info: BenchmarkInfo, health: Health | None) -> bool:
     """Those of a benchmark that version 0.1 built were trained on `train` alone."""
-    outside_test = info.size - sum(info.pages["test"].values())
+    outside_test = info.size - info.split_sizes["test"]
     return all(row.train_pages == outside_test for row in health.baselines) if health else True
 
 
@@ -113,8 +115,10 @@ def _dataset_info(folder: Path, config: str, info: BenchmarkInfo) -> dict[str, A
     shards = {split: found for split in SPLITS if (found := shards_of(folder, config, split))}
     splits = [{"name": split, **_sizes(paths)} for split, paths in shards.items()]
     label = {LABEL: {"names": {str(code): name for code, name in enumerate(info.palette.names)}}}
+    label_type = {"sequence" if info.palette.multi_label else "dtype": label}
     features = [
-        {"name": n, "dtype": label if t == LABEL else t} for n, t in columns_of(folder, config).items()
+        {"name": name, **(label_type if kind == LABEL else {"dtype": kind})}
+        for name, kind in columns_of(folder, config).items()
     ]
     return {
         "config_name": config,

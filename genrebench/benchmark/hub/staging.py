@@ -8,7 +8,6 @@ from pathlib import Path
 from genrebench.benchmark.health.result import Health, stored_health
 from genrebench.benchmark.hub.public_names import PublicNames, Withheld
 from genrebench.benchmark.hub.redaction import Redactor
-from genrebench.benchmark.provenance import rule_of
 from genrebench.benchmark.storage import (
     CONTENT_COLUMNS,
     PAGE_COLUMNS,
@@ -18,6 +17,7 @@ from genrebench.benchmark.storage import (
     write_config,
 )
 from genrebench.core.progress import track
+from genrebench.core.provenance import rule_of
 from genrebench.core.sites import platform_of
 from genrebench.io.readers.benchmark_folder import (
     PAGES_CONFIG,
@@ -51,13 +51,13 @@ class PublicCopy:
             columns = self._columns(config)
             if set(columns) > {"id", "label"}:
                 rows = track(self._rows(config, columns), config, self._info.size)
-                write_config(staging, config, columns, self._info.palette.names, rows)
+                write_config(staging, config, columns, self._info.palette, rows)
         write_info(staging, self._public_info(title))
 
     def _columns(self, config: str) -> Columns:
         columns = columns_of(self._folder, config)
-        if self._with_content:
-            return columns
+        if self._with_content:  # an earlier format's pages gain the columns of this one
+            return PAGE_COLUMNS | columns if config == PAGES_CONFIG else columns
         if config == PAGES_CONFIG:
             return {name: kind for name, kind in PAGE_COLUMNS.items() if name not in CONTENT_COLUMNS}
         learnt = self._info.learnt_columns.get(config, ())

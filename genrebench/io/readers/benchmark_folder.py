@@ -1,26 +1,30 @@
 """The benchmark folder: `benchmark.json`, and Parquet files under `data/CONFIG/`."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from genrebench.core.errors import InputError
+from genrebench.core.label_origins import SOURCE, UNSTATED
+from genrebench.core.label_sets import names_in
 from genrebench.core.mask import Mask
 from genrebench.core.page import UTF8_HTML, Page
 from genrebench.core.palette import Palette
+from genrebench.core.provenance import is_crawlers_rule
 from genrebench.io.files import StrPath
 from genrebench.io.tables import Row
 
-FORMAT_VERSION = 2  # its masks may name languages, and a published address may be withheld
+FORMAT_VERSION = 3  # each label has its origin, and in a multi-label palette `label` is a list
 INFO_FILE = "benchmark.json"
 DATA_FOLDER = "data"
 PAGES_CONFIG = "default"
 SPLITS = ("train", "validation", "test")
 
 _FORMAT = "genrebench benchmark"
-_PROVENANCE = ("url", "site", "source", "evidence", "fetched_at", "split")
+_PROVENANCE = ("url", "site", "source", "evidence", "label_origin", "fetched_at", "split")
 _ROWS_PER_BATCH = 64
 
 
@@ -30,7 +34,7 @@ class BenchmarkInfo:
     mask: Mask
     seed: int
     digest: str  # of the pages' ids, labels, splits and content
-    pages: dict[str, dict[str, int]]  # by split, then by genre
+    pages: dict[str, dict[str, int]]  # by split, then by genre; a page counts for each of its genres
     sites: dict[str, int]  # by split
     sources: list[dict[str, Any]]  # genre, source, rule and number of pages
     languages: dict[str, int]
@@ -43,10 +47,12 @@ class BenchmarkInfo:
     has_content: bool = True
     restored: dict[str, int] = field(default_factory=dict)  # the number of pages of each status
     withheld: list[str] = field(default_factory=list)  # ids of the pages whose address was not published
+    split_sizes: dict[str, int] = field(default_factory=dict)  # the number of pages
+    label_origins: dict[str, int] = field(default_factory=dict)  # the number of pages
 
     @property
     def size(self) -> int:
-        return sum(sum(genres.values()) for genres in self.pages.values())
+        return sum(self.split_sizes.values())
 
 
 def is_benchmark(folder: StrPath) -> bool:
@@ -62,10 +68,20 @@ def benchmark_info(folder: StrPath) -> BenchmarkInfo:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format_version"] <= FORMAT_VERSION:
-            return TypeAdapter(BenchmarkInfo).validate_python(stored)
+            info = TypeAdapter(BenchmarkInfo).validate_python(stored)
+            return info if info.split_sizes else _with_counts(info)
     except (ValueError, KeyError, TypeError):
         raise damaged(path) from None
     raise InputError(f"{folder} was written by a newer genrebench; upgrade genrebench to read it.")
+
+
+def _with_counts(info: BenchmarkInfo) -> BenchmarkInfo:
+    """Before format 3 a page had one genre, and only its evidence tells that a crawl labelled it."""
+    origins = Counter[str]()
+    for row in info.sources:
+        origins[SOURCE if is_crawlers_rule(row["rule"]) else UNSTATED] += row["pages"]
+    sizes = {split: sum(genres.values()) for split, genres in info.pages.items()}
+    return replace(info, split_sizes=sizes, label_origins=dict(origins))
 
 
 def write_info(folder: Path, info: BenchmarkInfo) -> None:
@@ -80,7 +96,7 @@ def shards_of(folder: StrPath, config: str, split: str) -> list[Path]:
 def read_config(
     folder: StrPath, config: str = PAGES_CONFIG, columns: Sequence[str] | None = None
 ) -> Iterator[Row]:
-    """A config's rows, each with its `split`, and with the genre's name as `label`."""
+    """A config's rows, each with its `split`, and as `label` the genre's name, or a list of names."""
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -88,14 +104,19 @@ def read_config(
     genres = info.palette.names
     wanted = columns and list(dict.fromkeys(["label", *columns]))
     for split in SPLITS:
-        missing = sum(info.pages.get(split, {}).values())
+        missing = info.split_sizes.get(split, 0)
         for shard in shards_of(folder, config, split):
             try:
                 with pq.ParquetFile(shard) as file:
+                    lacks_origins = "label_origin" not in file.schema_arrow.names  # before format 3
                     for batch in file.iter_batches(_ROWS_PER_BATCH, columns=wanted):
                         missing -= len(batch)
                         for row in batch.to_pylist():
-                            yield {**row, "label": genres[row["label"]], "split": split}
+                            codes = row["label"]
+                            label = [genres[c] for c in codes] if info.palette.multi_label else genres[codes]
+                            if "evidence" in row and lacks_origins:
+                                row["label_origin"] = SOURCE if is_crawlers_rule(row["evidence"]) else None
+                            yield {**row, "label": label, "split": split}
             except (pa.ArrowException, OSError, LookupError, TypeError):
                 raise damaged(shard) from None
         if missing:
@@ -115,7 +136,7 @@ def page_of_row(row: Row) -> Page:
         html=None if html is None else html.encode(),
         text=text if html is None else None,
         content_type=None if html is None else UTF8_HTML,
-        label=row["label"],
+        labels=names_in(row["label"]),
         problem=row.get("status", "gone") if html is None and text is None else None,
         **{name: row[name] for name in _PROVENANCE},
     )

@@ -8,6 +8,7 @@ from typing import Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.label_origins import MODEL, ORIGINS, PERSON, UNSTATED
+from genrebench.io.readers.label_lists import listed_labels
 from genrebench.io.tables import Row
 
 SPLIT_SPELLINGS = {
@@ -32,14 +33,20 @@ def as_text(value: Any) -> str | None:
 
 
 def as_name(value: Any) -> str | None:
-    """A label or group, spelt the same however it was stored. Several labels make one hybrid genre."""
-    return "+".join(sorted(as_labels(value))) or None
+    """A name, such as a group's, spelt the same however it was stored."""
+    return "+".join(sorted(_names(value))) or None
 
 
 def as_labels(value: Any) -> set[str]:
+    """One label, or a list of them, which may have been saved as text."""
+    return _names(listed_labels(value) if isinstance(value, str) else value)
+
+
+def _names(value: Any) -> set[str]:
     if hasattr(value, "tolist"):
         value = value.tolist()
-    return {name for name in map(_one_name, value if isinstance(value, list | tuple) else [value]) if name}
+    items = value if isinstance(value, list | tuple | set | frozenset) else [value]
+    return {name for name in map(_one_name, items) if name}
 
 
 def _one_name(value: Any) -> str | None:

@@ -16,6 +16,7 @@ from genrebench.io.readers.benchmark_folder import INFO_FILE, BenchmarkInfo, ben
 from genrebench.io.readers.cells import as_split
 from genrebench.io.readers.file_systems import remote_failure
 from genrebench.io.readers.objects import as_page, dataset_rows
+from genrebench.io.readers.rows import class_names_of
 from genrebench.io.readers.source import Source
 
 # A longer path names files in the repository, which fsspec opens. A ? without = is a pattern's.
@@ -109,7 +110,7 @@ def _chosen_splits(choice: _Choice, splits: list[str], location: str) -> list[st
 
 def _is_plain_parquet(builder: Any) -> bool:
     """Whether the card adds nothing to the files, which are then read by column, many times as fast."""
-    has_classes = any(hasattr(kind, "names") for kind in (builder.info.features or {}).values())
+    has_classes = any(map(class_names_of, (builder.info.features or {}).values()))
     return builder.name == "parquet" and not (has_classes or builder.config.columns or builder.config.filters)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page, page_from_html
 from genrebench.io.readers.columns import check_columns, column_name
-from genrebench.io.readers.rows import name_classes
+from genrebench.io.readers.rows import class_names_of, name_classes
 from genrebench.io.readers.table_pages import CONTENT_COLUMNS, page_from_row
 from genrebench.io.tables import Row
 
@@ -69,9 +69,8 @@ def dataset_rows(dataset: Any) -> Iterator[Row]:
     """The rows of a `datasets` object, with the names of their split and classes."""
     splits = dataset.items() if isinstance(dataset, Mapping) else [(None, dataset)]
     for split, rows in splits:
-        names = {
-            column: kind.names for column, kind in (rows.features or {}).items() if hasattr(kind, "names")
-        }
+        kinds = (rows.features or {}).items()
+        names = {column: found for column, kind in kinds if (found := class_names_of(kind))}
         for row in rows:
             yield ({"split": str(split)} if split else {}) | name_classes(dict(row), names)
 

@@ -108,18 +108,31 @@ def open_parquet(path: StrPath) -> Iterator["ParquetFile"]:
 
 
 def name_classes(row: Row, class_names: dict[str, list[str]]) -> Row:
-    """Put names in place of the numbers that `datasets` stores for a ClassLabel."""
+    """Put names in place of the numbers that `datasets` stores for a ClassLabel, or for a list of them."""
     for column, names in class_names.items():
-        if isinstance(number := row[column], int):
-            row[column] = names[number] if 0 <= number < len(names) else None
+        row[column] = _named(row[column], names)
     return row
+
+
+def class_names_of(feature: Any) -> list[str] | None:
+    """Of a feature of `datasets`, if it is a ClassLabel or a list of them."""
+    return getattr(getattr(feature, "feature", feature), "names", None)
+
+
+def _named(cell: Any, names: list[str]) -> Any:
+    if isinstance(cell, list):
+        return [_named(item, names) for item in cell]
+    if isinstance(cell, int):
+        return names[cell] if 0 <= cell < len(names) else None
+    return cell
 
 
 def _class_names(metadata: dict[bytes, bytes], columns: list[str]) -> dict[str, list[str]]:
     features = json.loads(metadata.get(b"huggingface", b"{}")).get("info", {}).get("features") or {}
+    items = {name: kind.get("feature", kind) for name, kind in features.items() if isinstance(kind, dict)}
     return {
         column_name(name): feature["names"]
-        for name, feature in features.items()
+        for name, feature in items.items()
         if name in columns and isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
     }
 

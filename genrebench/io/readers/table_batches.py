@@ -103,8 +103,10 @@ def _plain_batch(texts: Strings, ids: list[str], urls: Sequence[Any]) -> PageBat
 
 
 def _row_by_row(rows: Iterable[Row], name: str, rows_before: int) -> Iterator[PageBatch]:
+    """Without the labels, so that a fault in those stops no prediction."""
+    needed = ({column: row[column] for column in PREDICTED_COLUMNS if column in row} for row in rows)
     return in_batches(
-        page_from_row(row, f"{name}{number}") for number, row in enumerate(rows, rows_before + 1)
+        page_from_row(row, f"{name}{number}") for number, row in enumerate(needed, rows_before + 1)
     )
 
 

@@ -9,6 +9,7 @@ from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import UTF8_HTML, Page
 from genrebench.io.readers.cells import as_label_origin, as_labels, as_name, as_split, as_text
 from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
+from genrebench.io.readers.label_lists import is_cut_list
 from genrebench.io.readers.rows import read_parquet, read_rows
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.streams import decode_text
@@ -33,7 +34,7 @@ _KNOWN_COLUMNS = {
     "split",
     "content_type",
 }
-_NESTED_FIELDS = ("url", "site", "group", "label", "label_origin", "genre", "split")
+_NESTED_FIELDS = ("url", "site", "group", "label", "labels", "label_origin", "genre", "split")
 
 
 def table_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
@@ -73,7 +74,7 @@ def page_from_row(
         content_type=content_type if html else None,
         url=web_address(as_text(row.get("url"))),
         site=as_name(row.get("site")) or as_name(row.get("group")),
-        labels=as_labels(row.get("label", row.get("genre", folder_label))),
+        labels=_labels(row, folder_label, place),
         label_origin=as_label_origin(row.get("label_origin"), place),
         columns={name: cell for name, cell in row.items() if name not in _KNOWN_COLUMNS},
         split=as_split(row.get("split")) or file_split,
@@ -89,6 +90,19 @@ def cell_of(row: Row, column: str) -> Any:
 
 def holds_html(text: str) -> bool:
     return looks_like_html(text[:SNIFFED_BYTES].encode("utf-8", "replace"))
+
+
+def _labels(row: Row, folder_label: str | None, place: str) -> set[str]:
+    """`labels` counts where it stands alone, or holds the `label` among others, as in predictions."""
+    labels = as_labels(row.get("labels"))
+    if "label" in row or "genre" in row:
+        named = as_labels(row.get("label", row.get("genre")))
+        labels = labels if named and named <= labels else named
+    elif not labels and folder_label:
+        labels = as_labels([folder_label])
+    for label in filter(is_cut_list, labels):
+        raise InputError(f'Row {place} has the label {label[:40]}; write a list whole, as in ["NA", "OP"].')
+    return labels
 
 
 def _content(row: Row, column: str, place: str) -> str | bytes | None:

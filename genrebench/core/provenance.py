@@ -10,3 +10,7 @@ def rule_of(evidence: str | None) -> str | None:
         return None
     rule = evidence.partition(":")[0]
     return rule if rule in PAGE_RULES + _SOURCE_RULES else "other"
+
+
+def is_crawlers_rule(evidence: str | None) -> bool:
+    return rule_of(evidence) in PAGE_RULES + _SOURCE_RULES
