@@ -56,7 +56,7 @@ def print_crawl(info: "CrawlInfo") -> None:
         rows = [[reason, *(info.rejected[group].get(reason) for group in groups)] for reason in reasons]
         print_table(["reason", *groups], rows, "Rejected")
     genres = [
-        (genre, kept, info.quotas[genre], info.sites[genre], _platform_share(info.platforms[genre], kept))
+        (genre, kept, info.quotas.get(genre), info.sites[genre], _platform_share(info.platforms[genre], kept))
         for genre, kept in info.kept.items()
     ]
     print_table(["genre", "kept", "quota", "sites", "largest platform"], genres, "Kept")

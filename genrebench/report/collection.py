@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from genrebench.benchmark.cleaning import REASONS
 from genrebench.benchmark.health.result import Health
-from genrebench.io.crawlstore.info import CrawlInfo
+from genrebench.io.crawlstore.info import UNLABELLED, CrawlInfo
 from genrebench.io.readers.benchmark_folder import SPLITS, BenchmarkInfo
 from genrebench.report.blocks import Block, Figure, Section, Table
 from genrebench.report.figures import bar_figure, stacked_figure
@@ -60,19 +60,21 @@ def spaced(reason: str) -> str:
 
 
 def _funnel(crawl: CrawlInfo, rejected: int, benchmark: BenchmarkInfo | None) -> Figure:
-    kept = sum(crawl.kept.values())
+    kept = crawl.labelled + crawl.kept.get(UNLABELLED, 0)
     listed = sum(source.listed for source in crawl.sources)
     # A crawl that follows links examines more pages than its sources list.
     steps = {"Listed by the sources": listed} if listed >= kept + rejected else {}
     steps |= {
         "Examined": kept + rejected,
         "Kept": kept,
-        "With a label": sum(crawl.kept.get(genre, 0) for genre in crawl.palette.names),
+        "With a label": crawl.labelled,
     }
     if benchmark:
         steps["In the benchmark"] = benchmark.size
     return bar_figure(
-        steps, "From sources to benchmark", "Each label rests on public evidence, never on a model."
+        steps,
+        "From sources to benchmark",
+        "Each label of the crawl rests on public evidence, never on a model.",
     )
 
 

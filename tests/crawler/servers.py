@@ -140,7 +140,7 @@ class LocalWeb:
         await asyncio.gather(*others, return_exceptions=True)
 
 
-def write_recipe(folder, sources, genres=None, **crawl):
+def write_recipe(folder, sources, genres=None, palette=(), **crawl):
     """A recipe for local servers. Genres that only the sources name are added."""
     genres = {source["genre"]: {} for source in sources if "genre" in source} | (genres or {})
     defaults = {
@@ -149,7 +149,7 @@ def write_recipe(folder, sources, genres=None, **crawl):
         "allow_networks": ["127.0.0.1/32"],
         "only_networks": True,
     }
-    tables = [("[palette]", {"name": "local"}), ("[crawl]", defaults | crawl)]
+    tables = [("[palette]", {"name": "local", **dict(palette)}), ("[crawl]", defaults | crawl)]
     tables += [(f"[palette.genres.{name}]", keys) for name, keys in genres.items()]
     tables += [("[[sources]]", source) for source in sources]
     lines = [

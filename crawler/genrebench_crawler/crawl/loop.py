@@ -108,7 +108,7 @@ class Crawl:
         if time.monotonic() < self._saved_at + _SECONDS_BETWEEN_SAVES:
             return None
         info = describe(selection, self._frontier.listings)
-        self._store.set_pages((kept.page for kept in selection.kept), info)
+        self._store.set_pages(selection.pages, info)
         self._saved_at = self._committed_at = time.monotonic()
         return info
 
@@ -136,7 +136,7 @@ class Crawl:
         self._store.clear_rejections()
         selection = select(plan, self._store, conflicts, log=True)
         info = describe_finished(selection, self._frontier.listings)
-        self._store.set_pages((kept.page for kept in selection.kept), info)
+        self._store.set_pages(selection.pages, info)
         pack(self._store)
         return info
 

@@ -38,7 +38,7 @@ def _counts(info: CrawlInfo) -> list[tuple[str, int, int, int]]:
             genre,
             kept := info.kept.get(genre, 0),
             sum(info.rejected.get(genre, {}).values()),
-            info.quotas.get(genre, 0) - kept,
+            max(info.quotas.get(genre, 0) - kept, 0),
         )
         for genre in info.quotas | info.rejected
     ]

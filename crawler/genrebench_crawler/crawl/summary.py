@@ -48,11 +48,9 @@ def describe(selection: Selection, listings: dict[int, Listing]) -> CrawlInfo:
     plan = selection.plan
     info = describe_sources(plan.recipe, plan.strata, listings)
     quotas = {label: quota for label, quota in plan.quotas.items() if isinstance(label, str)}
-    pages = [kept.page for kept in selection.kept]
-    by_label, by_source = (
-        Counter(page.label or UNLABELLED for page in pages),
-        Counter(page.source for page in pages),
-    )
+    pages = list(selection.pages)
+    by_label = Counter(label for page in pages for label in page.labels or [UNLABELLED])
+    by_source = Counter(stratum.name for kept in selection.kept for stratum in set(kept.strata.values()))
     rejected: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for stratum in plan.strata:
         rejected[stratum.group] += selection.rejected[stratum] + Counter(listings[stratum.listing].skipped)
@@ -60,7 +58,8 @@ def describe(selection: Selection, listings: dict[int, Listing]) -> CrawlInfo:
         info,
         sources=tuple(replace(source, kept=by_source[source.name]) for source in info.sources),
         quotas=quotas,
-        kept={label: by_label[label] for label in quotas},
+        kept={label: by_label[label] for label in (*info.palette.names, *quotas)},
+        labelled=len(pages) - by_label[UNLABELLED],
         rejected={group: dict(reasons.most_common()) for group, reasons in rejected.items()},
         first_fetched_at=min((page.fetched_at for page in pages), default=None),
         last_fetched_at=max((page.fetched_at for page in pages), default=None),
@@ -71,8 +70,9 @@ def describe(selection: Selection, listings: dict[int, Listing]) -> CrawlInfo:
 def describe_finished(selection: Selection, listings: dict[int, Listing]) -> CrawlInfo:
     info = describe(selection, listings)
     sites: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for kept in selection.kept:
-        sites[kept.page.label or UNLABELLED][kept.page.site] += 1
+    for page in selection.pages:
+        for label in page.labels or [UNLABELLED]:
+            sites[label][page.site] += 1
     sources = tuple(
         source if source.kept or source.note else replace(source, note=_why_nothing(selection, stratum))
         for source, stratum in zip(info.sources, selection.plan.strata, strict=True)
@@ -80,8 +80,8 @@ def describe_finished(selection: Selection, listings: dict[int, Listing]) -> Cra
     return replace(
         info,
         sources=sources,
-        sites={label: len(sites[label]) for label in info.quotas},
-        platforms={label: _platforms(sites[label]) for label in info.quotas},
+        sites={label: len(sites[label]) for label in info.kept},
+        platforms={label: _platforms(sites[label]) for label in info.kept},
         shortfalls={
             label: _why_short(selection, label)
             for label, quota in info.quotas.items()

@@ -58,7 +58,7 @@ async def try_out(
     del rejected["site_quota"]  # those were not tried
     return Trial(
         tried=selection.tally.tried[stratum] if is_one_page_each else answered,
-        kept=[f"{kept.page.url} ({kept.page.label})" for kept in selection.kept],
+        kept=[f"{page.url} ({', '.join(page.labels) or 'no label'})" for page in selection.pages],
         rejected=dict(rejected),
     )
 

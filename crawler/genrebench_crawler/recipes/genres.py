@@ -46,10 +46,13 @@ class GenreTable(RecipeTable):
 class PaletteTable(RecipeTable):
     name: Name
     level: Level = "basic"
+    overlap: bool = False  # whether a page may have several genres
     genres: dict[Name, GenreTable] = {}  # noqa: RUF012
 
     def label_of(self, genre: str) -> str | None:
         """The genre itself, or the one it rolls up to. None if there is none at the palette's level."""
+        if self.overlap:  # subgenres then stay beside their parents
+            return genre
         return next(
             (name for name in self._lineage(genre) if self._depth(name) == _LEVELS.index(self.level)), None
         )
@@ -61,7 +64,10 @@ class PaletteTable(RecipeTable):
                 family = [table for other, table in self.genres.items() if self.label_of(other) == name]
                 words = tuple(dict.fromkeys(word for table in family for word in table.words))
                 genres.append(Genre(name, genre.description, words, genre.parent))
-        return Palette(self.name, tuple(genres), self.level)
+        if self.overlap:
+            parents = dict.fromkeys(genre.parent for genre in genres if genre.parent not in self.genres)
+            genres += [Genre(parent) for parent in parents if parent]
+        return Palette(self.name, tuple(genres), self.level, multi_label=self.overlap)
 
     def level_problem(self, genre: str, has_source: bool) -> str | None:
         """Why this genre cannot stand in the palette."""
@@ -80,7 +86,7 @@ class PaletteTable(RecipeTable):
             remedy = f"give it a `parent` at the {self.level} level to roll up to."
         return (
             f"is at the {_LEVELS[depth]} level in a {self.level}-level palette, and a page could belong to "
-            f"genres of two levels at once; {remedy}"
+            f"genres of two levels at once; {remedy} If it may, set overlap = true in [palette]."
         )
 
     def _lineage(self, genre: str) -> list[str]:

@@ -15,8 +15,8 @@ class Label(NamedTuple):
     evidence: str | None
 
 
-def judge(recipe: Recipe, stratum: Stratum, member: Member, visit: Visit) -> Label | str:
-    """The page's label, or the reason to reject it."""
+def judge(recipe: Recipe, stratum: Stratum, member: Member, visit: Visit) -> list[Label] | str:
+    """The page's labels, or the reason to reject it."""
     source = stratum.source
     if problem := visit.problem or recipe.crawl.heeded(visit.opt_outs):
         return problem
@@ -27,15 +27,13 @@ def judge(recipe: Recipe, stratum: Stratum, member: Member, visit: Visit) -> Lab
     if stratum.language and visit.language != stratum.language:
         return "other_language"
     if not source.rule:
-        return (
+        return [
             _label(recipe, source.genre, source.evidence(member)) if source.genre else Label(UNLABELLED, None)
-        )
+        ]
     named = [_label(recipe, genre, evidence) for genre, evidence in recipe.rules[source.rule].matches(visit)]
-    if len({label.genre for label in named}) > 1:
+    if len({label.genre for label in named}) > 1 and not recipe.genres.overlap:
         return "conflict"
-    if not named or named[0].genre not in stratum.labels:
-        return "no_rule_match"
-    return named[0]
+    return named if any(label.genre in stratum.labels for label in named) else "no_rule_match"
 
 
 def strayed(stratum: Stratum, member: Member, visit: Visit) -> str | None:

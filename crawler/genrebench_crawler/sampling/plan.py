@@ -71,7 +71,9 @@ def make_plan(recipe: Recipe, strata: tuple[Stratum, ...], shard: CrawlShard, st
                 for site, members in store.members_by_site(stratum.listing):
                     yield site, min(members, stratum.per_site)
 
-    wanted = dict.fromkeys(recipe.palette.names, recipe.crawl.pages_per_genre)
+    # A parent with no source of its own gets its pages through its subgenres.
+    headings = set(recipe.palette.parents.values()).difference(*(stratum.labels for stratum in strata))
+    wanted = {name: recipe.crawl.pages_per_genre for name in recipe.palette.names if name not in headings}
     if any(stratum.group == UNLABELLED for stratum in strata):
         wanted[UNLABELLED] = recipe.crawl.unlabelled_pages or max(
             _UNLABELLED_PAGES, recipe.crawl.pages_per_genre

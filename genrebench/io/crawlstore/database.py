@@ -11,7 +11,7 @@ from typing import Any
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.io.files import StrPath
 
-VERSION = 2  # its masks may name languages; the tables are those of 1
+VERSION = 3  # in a multi-label palette, a page's `label` is a JSON list; the tables are those of 1
 DATABASE = "crawl.sqlite"
 
 _SCHEMA = f"""

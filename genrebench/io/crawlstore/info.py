@@ -26,7 +26,7 @@ class SourceInfo:
 
 @dataclass(frozen=True)
 class CrawlInfo:
-    """The dictionaries go by genre."""
+    """The dictionaries go by genre, and a page counts for each of its genres."""
 
     palette: Palette
     mask: Mask
@@ -42,6 +42,7 @@ class CrawlInfo:
     last_fetched_at: str | None = None
     shard: str | None = None
     finished: bool = False
+    labelled: int = 0  # the number of pages
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:
@@ -51,4 +52,6 @@ class CrawlInfo:
             "sources": tuple(SourceInfo(**source) for source in stored["sources"]),
             "rules": tuple(stored["rules"]),
         }
+        if "labelled" not in stored:  # before format 3, where a page has one genre
+            nested["labelled"] = sum(pages for genre, pages in stored["kept"].items() if genre != UNLABELLED)
         return cls(**stored | nested)

@@ -1,5 +1,6 @@
 """Read a crawl folder, also while it is being written."""
 
+import json
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -26,7 +27,7 @@ def read_crawl(folder: StrPath) -> Iterator[Page]:
     from genrebench.io.crawlstore.records import from_warc
 
     with explaining_failures(folder), closing(connect(folder)) as database:
-        if not _info(folder, database).finished:
+        if not (info := _info(folder, database)).finished:
             say(f"The crawl in {folder} is unfinished; reading the pages that it has so far.")
         rows = database.execute(
             f"SELECT file, offset, length, staged, {', '.join(_FIELDS)} "
@@ -39,6 +40,8 @@ def read_crawl(folder: StrPath) -> Iterator[Page]:
                 raise damaged(folder, f"{file or 'a stored page'} is missing, cut off or changed") from None
             stored = dict(zip(_FIELDS, fields, strict=True))
             origin = SOURCE if stored["label"] else None
+            if stored["label"] and info.palette.multi_label:
+                stored["labels"] = json.loads(stored.pop("label"))
             yield Page(html=html, content_type=content_type, label_origin=origin, **stored)
 
 

@@ -46,7 +46,7 @@ class KeptPage(NamedTuple):
     id: str
     url: str
     site: str
-    label: str | None
+    labels: tuple[str, ...]
     source: str
     evidence: str | None
     fetched_at: str
@@ -91,6 +91,15 @@ class Store:
     def members_by_site(self, listing: int) -> Iterator[tuple[str, int]]:
         query = "SELECT site, count(*) FROM members WHERE listing = ? GROUP BY site"
         return self.database.execute(query, (listing,))
+
+    def member(self, listing: int, ranks: Collection[int]) -> Member | None:
+        """One of these that the listing has, and that is a page rather than a link into a portal."""
+        row = self.database.execute(
+            "SELECT url, place, stamp, locator, must_leave FROM members "
+            f"WHERE listing = ? AND rank IN ({', '.join('?' * len(ranks))}) AND NOT must_leave ORDER BY rank",
+            (listing, *ranks),
+        ).fetchone()
+        return Member._make(row) if row else None
 
     def lists_any(self, listings: Collection[int], ranks: Collection[int]) -> bool:
         marks = (", ".join("?" * len(values)) for values in (listings, ranks))
@@ -138,8 +147,15 @@ class Store:
         self.database.execute("INSERT INTO rejections VALUES (?, ?, ?, ?)", (genre, source, url, reason))
 
     def set_pages(self, pages: Iterable[KeptPage], info: CrawlInfo) -> None:
+        def row(page: KeptPage) -> dict[str, Any]:
+            label = json.dumps(page.labels) if info.palette.multi_label else "".join(page.labels)
+            return page._asdict() | {"label": label if page.labels else None}
+
         self.database.execute("DELETE FROM pages")
-        self.database.executemany("INSERT INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?)", pages)
+        self.database.executemany(
+            "INSERT INTO pages VALUES (:id, :url, :site, :label, :source, :evidence, :fetched_at, :request)",
+            map(row, pages),
+        )
         self.set_state("info", asdict(info))
         self.commit()
 
