@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import compress
 from pathlib import Path
@@ -13,17 +13,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.analyses.cache import FeatureCache
+from genrebench.benchmark.hierarchy import rolled_up_page
 from genrebench.core.errors import InputError, UnreadablePage
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
+from genrebench.core.palette import Palette
 from genrebench.core.progress import say, track
 from genrebench.core.sites import site_of
 from genrebench.document.document import Document, parse
+from genrebench.report.stored_pages import LONGEST_QUOTATION
 from genrebench.scale.workers import map_pages
 
 FEWEST_GROUPS = 3  # one to test on, and two to choose settings with
 
 _GENRES_NAMED = 8
+_TO_SHOW_A_CUT = 100  # characters beyond those that a report quotes
 _NO_LABEL = "without a label"
 
 
@@ -34,6 +38,7 @@ class AnalysisInput:
     name: str
     pages: Iterable[Page]
     mask: Mask
+    palette: Palette = field(default_factory=lambda: Palette("", ()))
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ class Corpus:
 
     name: str
     genres: list[str]
-    pages: list[Page]  # without their content
+    pages: list[Page]  # with one genre each, and of their content only the opening that a report may quote
     features: list[Any]
     left_out: dict[str, int]  # by reason
 
@@ -65,6 +70,10 @@ class Corpus:
     def labels(self) -> NDArray[np.intp]:
         """Indices into `genres`."""
         return np.array([self.genres.index(page.label or "") for page in self.pages], np.intp)
+
+    @property
+    def ids(self) -> list[str]:
+        return [page.id for page in self.pages]
 
     @property
     def groups(self) -> NDArray[np.str_]:
@@ -146,8 +155,16 @@ def extract(given: AnalysisInput, extractor: Extractor, folder: Path, jobs: int 
             else:
                 cache[cache.key(page, given.mask)] = result
         left_out.update(failures[key] for key, _ in keyed if key in failures)
-        pages = [page for key, page in keyed if key not in failures]
-        features = [cache[key] for key, _ in keyed if key not in failures]
+        palette = given.palette.for_label_sets(page.labels for _, page in keyed)
+        pages, features = [], []
+        for key, page in (item for item in keyed if item[0] not in failures):
+            genres = rolled_up_page(page, palette).labels if palette.multi_label else page.labels
+            if len(genres) > 1:  # each method sets one genre against the others
+                left_out["with several main genres"] += 1
+                continue
+            opening, found = cache[key]
+            pages.append(replace(page, labels=genres, text=opening))
+            features.append(found)
     if not pages and set(left_out) <= {_NO_LABEL}:
         raise InputError(
             f"{given.name} has no labelled text; give a table with a 'label' column, "
@@ -168,7 +185,7 @@ def _features_of(function: Callable[[Document], Any], mask: Mask, page: Page) ->
     document = parse(page, mask)
     if not document.text:
         raise UnreadablePage("empty")
-    return function(document)
+    return document.text[: LONGEST_QUOTATION + _TO_SHOW_A_CUT], function(document)
 
 
 def _with_genres(corpus: Corpus, genres: Sequence[str], reason: str) -> Corpus:

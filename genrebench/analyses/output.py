@@ -11,13 +11,17 @@ import numpy as np
 
 from genrebench import __version__
 from genrebench.analyses.corpus import Corpus, describe_left_out
+from genrebench.benchmark.evaluation.scores import Scores
+from genrebench.core.label_origins import count_origins, describe_origins
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap, replacing_file
 from genrebench.io.outputs import claim_file, claim_folder
 from genrebench.io.outputs.kinds import REPORT_FILE, report_kind
 from genrebench.io.tables import Row, write_rows
-from genrebench.report.blocks import Block, Paragraph, Section, Table
+from genrebench.report.blocks import Block, Figure, Paragraph, Section, Table
+from genrebench.report.confusion import Confusion
 from genrebench.report.page import write_report
+from genrebench.report.stored_pages import StoredPages
 
 FORMAT_VERSION = 1
 
@@ -72,9 +76,17 @@ def corpus_blocks(corpus: Corpus) -> list[Block]:
         for index, genre in enumerate(corpus.genres)
     ]
     blocks: list[Block] = [Table(("Genre", "Texts", "Sites or groups"), rows, corpus.name)]
+    blocks.append(Paragraph(f"The labels are {describe_origins(count_origins(corpus.pages))}."))
     if corpus.left_out:
         blocks.append(Paragraph(f"Left out: {describe_left_out(corpus.left_out)}."))
     return blocks
+
+
+def confusion_figure(
+    scores: Scores, corpus: Corpus, title: str = "Confusion matrix", caption: str = "", repeats: int = 1
+) -> Figure:
+    confusion = Confusion(scores, repeats=repeats)
+    return confusion.figure(StoredPages(corpus.pages, confusion.page_ids), title, caption)
 
 
 def _plain(value: Any) -> Any:

@@ -8,4 +8,4 @@ from genrebench.core.mask import NO_MASK, Mask
 def open_analysis_input(inputs: Inputs, also_hide: Mask = NO_MASK) -> AnalysisInput:
     """A test input passes the training input's mask as `also_hide`."""
     palette, mask = palette_and_mask(inputs)
-    return AnalysisInput(palette.name, read(inputs), mask | also_hide)
+    return AnalysisInput(palette.name, read(inputs), mask | also_hide, palette)

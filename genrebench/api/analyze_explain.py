@@ -38,7 +38,7 @@ def analyze_explain(
             load_test_corpus(given_test, extractor, folder.path, corpus, jobs) if given_test else None
         )
         study = run_study(texts, texts_of(test_corpus) if test_corpus else None, Search(thorough, seed, jobs))
-        found = summarise(study, corpus.genres)
+        found = summarise(study, corpus, test_corpus)
         folder.write_tables(tables_of(found, corpus, test_corpus))
         folder.write_result(found)
         folder.write_report(

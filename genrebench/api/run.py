@@ -138,6 +138,7 @@ def _overview(result: Run, steps: Steps) -> Overview:
         notices=result.notices,
         crawl=result.crawl,
         benchmark=result.benchmark,
+        pages=read_benchmark(steps.benchmark) if result.benchmark else (),
         evaluation=result.evaluation,
         training=load_model(result.model).note if result.model else "",
         comparison=result.comparison,

@@ -5,6 +5,7 @@ import typer
 import genrebench
 from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption
 from genrebench.cli.output import print_json, print_table
+from genrebench.core.progress import printable
 
 
 def core(
@@ -33,6 +34,9 @@ def core(
     if json:
         print_json(result)
         return
+    from genrebench.analyses.core.finding import finding
+
+    print(printable(finding(result)), end="\n\n")
     rows = [
         ("held out, with the pair chosen in each fold", result.accuracy),
         (f"held out, best pair ({' + '.join(result.best_pair)})", result.pairs[0].accuracy),

@@ -45,7 +45,11 @@ def print_run(result: "Run") -> None:
     print_table(("Genre", "Kept", "Rejected", "Sites", "F1"), rows, "Pages by genre")
     if evaluation := result.evaluation:
         protocol, interval = evaluation.protocol.description, percent_range(evaluation.accuracy_interval)
-        print(f"\nAccuracy in {protocol}: {evaluation.accuracy:.1%} (95% interval {interval})")
+        if evaluation.multi_label:
+            interval = "{:.3f} to {:.3f}".format(*evaluation.micro_f1_interval)
+            print(f"\nMicro-F1 in {protocol}: {evaluation.micro_f1:.3f} (95% interval {interval})")
+        else:
+            print(f"\nAccuracy in {protocol}: {evaluation.accuracy:.1%} (95% interval {interval})")
     if result.comparison:
         print_table(*result.comparison.table())
     print(printable(f"\nReport: {result.report}"), flush=True)

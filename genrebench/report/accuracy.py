@@ -8,23 +8,47 @@ from genrebench.benchmark.evaluation.calibration import CalibrationBin, calibrat
 from genrebench.benchmark.evaluation.precision import percent_range
 from genrebench.benchmark.evaluation.result import Evaluation
 from genrebench.benchmark.evaluation.scores import Scores
+from genrebench.core.label_origins import WORDING, gold_labels_sentence
 from genrebench.models.precision import PrecisionCurve
 from genrebench.report.blocks import Block, Figure, Paragraph, Section, Stat, Table
-from genrebench.report.figures import COLOURS, FAINT, MUTED, bar_figure, confusion_figure, finish, new_figure
+from genrebench.report.confusion import Confusion
+from genrebench.report.figures import COLOURS, FAINT, MUTED, bar_figure, finish, new_figure
+from genrebench.report.stored_pages import StoredPages
 
 _F1 = "The harmonic mean of precision and recall."
+_SEVERAL_GENRES = (
+    "Main genres. Beside the diagonal, the row's genre was missed and the column's was wrongly given."
+)
 
 
 def accuracy_stat(label: str, scores: Scores) -> Stat:
     return Stat(label, f"{scores.accuracy:.1%}", f"95% interval {percent_range(scores.accuracy_interval)}")
 
 
-def accuracy_section(evaluation: Evaluation, other_accuracies: Sequence[Block] = ()) -> Section:
+def evaluation_stat(evaluation: Evaluation) -> Stat:
+    if not evaluation.multi_label:
+        return accuracy_stat("Accuracy, unseen sites", evaluation)
+    interval = decimal_range(evaluation.micro_f1_interval)
+    return Stat("Micro-F1, unseen sites", f"{evaluation.micro_f1:.3f}", f"95% interval {interval}")
+
+
+def decimal_range(interval: tuple[float, float]) -> str:
+    return "{:.3f} to {:.3f}".format(*interval)
+
+
+def confusion_of(evaluation: Evaluation) -> Confusion:
+    return Confusion(evaluation, evaluation.main_genres)
+
+
+def accuracy_section(
+    evaluation: Evaluation, pages: StoredPages, other_accuracies: Sequence[Block] = ()
+) -> Section:
     by_genre = sorted(evaluation.per_genre.items(), key=lambda item: -item[1].f1)
     blocks: list[Block] = [
-        Paragraph(_summary(evaluation)),
+        Paragraph(f"{_summary(evaluation)} {gold_labels_sentence(evaluation.label_origins)}"),
+        *_by_origin(evaluation),
         *other_accuracies,
-        confusion_figure(evaluation.confusion, evaluation.genres),
+        confusion_of(evaluation).figure(pages, caption=_SEVERAL_GENRES * evaluation.multi_label),
         bar_figure({genre: score.f1 for genre, score in by_genre}, "F1 by genre", _F1, "{:.2f}"),
     ]
     if evaluation.precision_curve:
@@ -39,12 +63,32 @@ def accuracy_section(evaluation: Evaluation, other_accuracies: Sequence[Block] =
 
 
 def _summary(evaluation: Evaluation) -> str:
-    rivals = ", ".join(f"{name} {rival.accuracy:.1%}" for name, rival in evaluation.baselines.items())
-    return (
-        f"In {evaluation.protocol.description}, the {evaluation.protocol.method} method gave "
-        f"{evaluation.accuracy:.1%} of {evaluation.pages:,} pages their label "
-        f"(95% interval {percent_range(evaluation.accuracy_interval)})."
-    ) + (f" Baselines on the same folds: {rivals}." if rivals else "")
+    baselines = evaluation.baselines.items()
+    if evaluation.multi_label:
+        rivals = ", ".join(f"{name} {rival.micro_f1:.3f}" for name, rival in baselines)
+        finding = (
+            f"gave {evaluation.accuracy:.1%} of {evaluation.pages:,} pages exactly their genres, for a "
+            f"micro-F1 of {evaluation.micro_f1:.3f} "
+            f"(95% interval {decimal_range(evaluation.micro_f1_interval)})"
+        )
+    else:
+        rivals = ", ".join(f"{name} {rival.accuracy:.1%}" for name, rival in baselines)
+        finding = (
+            f"gave {evaluation.accuracy:.1%} of {evaluation.pages:,} pages their label "
+            f"(95% interval {percent_range(evaluation.accuracy_interval)})"
+        )
+    return f"In {evaluation.protocol.description}, the {evaluation.protocol.method} method {finding}." + (
+        f" Baselines on the same folds: {rivals}." if rivals else ""
+    )
+
+
+def _by_origin(evaluation: Evaluation) -> list[Table]:
+    rows = [
+        [WORDING[origin], s.pages, s.micro_f1 if evaluation.multi_label else f"{s.accuracy:.1%}", s.macro_f1]
+        for origin, s in evaluation.by_origin.items()
+    ]
+    headers = ["Gold labels", "Pages", "Micro-F1" if evaluation.multi_label else "Accuracy", "Macro-F1"]
+    return [Table(headers, rows, "By the labels' origin")] if rows else []
 
 
 def _coverage_figure(curve: PrecisionCurve) -> Figure:

@@ -1,7 +1,9 @@
 """What a report is made of. Every string is plain text, and is shown as such."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,33 @@ class Code:
     """Lines whose spacing matters, such as a command or the rules of a tree."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """The text of a stored page, or its beginning."""
+
+    text: str
+    is_cut: bool = False
+
+
+@dataclass(frozen=True)
+class Facts:
+    """Values, as a table's cells may be, by their names."""
+
+    items: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Panel:
+    """Blocks that open over the report. As a table's cell, it shows its title as the link that opens it."""
+
+    title: str
+    blocks: Sequence["Block"]
+
+    @cached_property
+    def anchor(self) -> str:
+        return f"panel-{sha256(ascii(self).encode()).hexdigest()[:12]}"
 
 
 @dataclass(frozen=True)
@@ -58,7 +87,7 @@ class Marked:
 
 @dataclass(frozen=True)
 class Table:
-    """Cells are text, numbers, None, `Link` or `Marked`. A folded table opens on a click."""
+    """Cells are text, numbers, None, `Link`, `Marked` or `Panel`. A folded table opens on a click."""
 
     headers: Sequence[str]
     rows: Sequence[Sequence[object]]
@@ -73,9 +102,10 @@ class Figure:
     svg: str
     caption: str
     wide: bool = False
+    panels: Sequence[Panel] = ()  # that the chart links to
 
 
-Block = Paragraph | Notice | Code | Stats | Table | Figure
+Block = Paragraph | Notice | Code | Quotation | Facts | Stats | Table | Figure
 
 
 @dataclass(frozen=True)

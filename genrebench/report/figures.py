@@ -1,9 +1,12 @@
 """Charts in the house style, as SVG with real text, so that the browser's fonts draw any script."""
 
+import html
 import io
+import re
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import accumulate, islice
 from typing import Any
 from unicodedata import east_asian_width
@@ -12,11 +15,12 @@ import numpy as np
 from matplotlib import style
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure as Canvas
+from matplotlib.patches import Rectangle
 from matplotlib.rcsetup import cycler
 from numpy.typing import ArrayLike
 
 from genrebench.core.progress import printable
-from genrebench.report.blocks import Figure
+from genrebench.report.blocks import Figure, Panel
 
 # Okabe and Ito's colours, which readers with any kind of colour blindness tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#6b5b95", "#7a7a2e")
@@ -131,22 +135,20 @@ def stacked_figure(
         return finish(canvas, caption, title)
 
 
-def confusion_figure(
-    confusion: ArrayLike, genres: Sequence[str], title: str = "Confusion matrix", caption: str = ""
-) -> Figure:
-    """Counts of true genres (rows) by predicted genres (columns)."""
-    caption = caption or "The darker a cell, the larger its share of the row."
-    return matrix_figure(confusion, ("True genre", genres), ("Predicted genre", genres), title, caption)
-
-
 def matrix_figure(
     counts: ArrayLike,
     rows: tuple[str, Sequence[str]],
     columns: tuple[str, Sequence[str]],
     title: str,
     caption: str = "",
+    *,
+    panels: Mapping[tuple[int, int], Panel] | None = None,
 ) -> Figure:
-    """A table of counts, shaded by share of the row. Each side is given as its title and its names."""
+    """A table of counts, shaded by share of the row. Each side is given as its title and its names.
+
+    A click on a cell opens its panel.
+    """
+    panels = panels or {}
     cells = np.asarray(counts)
     shares = cells / cells.sum(axis=1, keepdims=True).clip(1e-9)
     width = HALF_WIDTH if cells.shape[1] <= 9 else min(FULL_WIDTH, 2.5 + 0.5 * cells.shape[1])
@@ -158,6 +160,8 @@ def matrix_figure(
             colour = "white" if shares[row, column] > 0.5 else INK
             count = f"{cells[row, column]:,.0f}"
             axes.text(column + 0.5, row + 0.5, count, ha="center", va="center", color=colour, size=size)
+        for (top, left), panel in panels.items():
+            axes.add_artist(Rectangle((left, top), 1, 1, alpha=0, zorder=5, url=f"#{panel.anchor}"))
         slanted = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
         axes.set_xticks(np.arange(cells.shape[1]) + 0.5, [short(name) for name in columns[1]], **slanted)
         axes.set_yticks(np.arange(len(cells)) + 0.5, [short(name) for name in rows[1]])
@@ -165,7 +169,18 @@ def matrix_figure(
         axes.invert_yaxis()
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
-        return finish(canvas, caption, title)
+        return _with_panels(finish(canvas, caption, title), list(panels.values()))
+
+
+def _with_panels(figure: Figure, panels: Sequence[Panel]) -> Figure:
+    """Matplotlib's links have no name for a screen reader, and would open another tab."""
+    titles = {panel.anchor: html.escape(printable(panel.title)) for panel in panels}
+    svg = re.sub(
+        r'<a xlink:href="#([\w-]+)"[^>]*>',
+        lambda link: f'<a href="#{link[1]}" aria-label="{titles[link[1]]}">',
+        figure.svg,
+    )
+    return replace(figure, svg=svg, panels=panels)
 
 
 def _width(character: str) -> float:

@@ -3,15 +3,23 @@
 from collections.abc import Sequence
 
 from genrebench.benchmark.evaluation.precision import percent_range
-from genrebench.benchmark.health.result import Finding, Health
+from genrebench.benchmark.health.result import Baseline, Finding, Health, Suspect
 from genrebench.core.label_sets import in_words
-from genrebench.report.blocks import Block, Link, Notice, Section, Table
+from genrebench.report.accuracy import decimal_range
+from genrebench.report.blocks import Block, Notice, Section, Table
 from genrebench.report.figures import bar_figure
+from genrebench.report.stored_pages import StoredPages
 
 _SHOWN_SUSPECTS = 25
 
 
-def health_section(health: Health, accuracies: Sequence[Block] = ()) -> Section:
+def shown_suspects(health: Health) -> list[Suspect]:
+    return health.suspects[:_SHOWN_SUSPECTS]
+
+
+def health_section(
+    health: Health, pages: StoredPages, accuracies: Sequence[Block] = (), multi_label: bool = False
+) -> Section:
     blocks = _findings(health.findings)
     if health.shortcuts:
         values = {shortcut.cue: shortcut.accuracy for shortcut in health.shortcuts}
@@ -25,20 +33,29 @@ def health_section(health: Health, accuracies: Sequence[Block] = ()) -> Section:
             caption += (
                 f" The whole page is the model, on {health.sampled_pages:,} pages in this check's folds."
             )
+        caption += " A guess is one genre, and is right if the page has it." * multi_label
         blocks.append(bar_figure(values, "Accuracy from one cue alone", caption, "{:.0%}"))
     sites = {spread.genre: spread.sites for spread in sorted(health.genres, key=lambda each: -each.sites)}
     blocks.append(
         bar_figure(sites, "Sites by genre", "Pages of one site are alike, so sites set the true size.")
     )
     if health.baselines:
-        rows = [
-            [b.method, f"{b.accuracy:.1%}", percent_range(b.accuracy_interval), b.macro_f1]
-            for b in health.baselines
-        ]
-        caption = f"Baselines on the test split alone ({health.baselines[0].test_pages:,} pages)"
-        blocks.append(Table(["Method", "Accuracy", "95% interval", "Macro-F1"], rows, caption))
+        blocks.append(_baselines(health.baselines, multi_label))
     blocks += accuracies
-    return Section("Health", blocks + [table for table in _tables(health) if table.rows])
+    return Section("Health", blocks + [table for table in _tables(health, pages) if table.rows])
+
+
+def _baselines(baselines: Sequence[Baseline], multi_label: bool) -> Table:
+    rows = [
+        [b.method, b.micro_f1, decimal_range(b.micro_f1_interval), b.macro_f1]
+        if multi_label and b.micro_f1_interval
+        else [b.method, f"{b.accuracy:.1%}", percent_range(b.accuracy_interval), b.macro_f1]
+        for b in baselines
+    ]
+    caption = f"Baselines on the test split alone ({baselines[0].test_pages:,} pages)"
+    return Table(
+        ["Method", "Micro-F1" if multi_label else "Accuracy", "95% interval", "Macro-F1"], rows, caption
+    )
 
 
 def _findings(findings: Sequence[Finding]) -> list[Block]:
@@ -54,7 +71,7 @@ def _findings(findings: Sequence[Finding]) -> list[Block]:
     return blocks or [Notice("None of the checks found a fault.", tone="good")]
 
 
-def _tables(health: Health) -> list[Table]:
+def _tables(health: Health, pages: StoredPages) -> list[Table]:
     spreads = [
         [
             g.genre,
@@ -72,8 +89,8 @@ def _tables(health: Health) -> list[Table]:
         for s in health.held_out_sources
     ]
     suspects = [
-        [Link(s.url or s.id, s.url), in_words(s.label), s.likely, f"{s.probability:.0%}"]
-        for s in health.suspects[:_SHOWN_SUSPECTS]
+        [pages.panel_of(s.id), in_words(s.label), s.likely, f"{s.probability:.0%}"]
+        for s in shown_suspects(health)
     ]
     spread_headers = ["Genre", "Pages", "Sites", "Sources", "Largest site", "Largest platform", "Its share"]
     held_out_headers = ["Genre", "Source", "Pages", "Source unseen", "Source seen"]

@@ -1,6 +1,6 @@
 """The report of a run or a benchmark. Each section appears when its data exists."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,17 +9,19 @@ from genrebench.benchmark.evaluation.precision import PaletteAudit
 from genrebench.benchmark.evaluation.result import Evaluation
 from genrebench.benchmark.health.result import stored_health
 from genrebench.core.label_origins import describe_origins
+from genrebench.core.page import Page
 from genrebench.io.crawlstore.info import CrawlInfo
 from genrebench.io.outputs.kinds import REPORT_FILE
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, read_benchmark
-from genrebench.report.accuracy import accuracy_section, accuracy_stat
+from genrebench.report.accuracy import accuracy_section, confusion_of, evaluation_stat
 from genrebench.report.blocks import Block, Notice, Paragraph, Section, Stat, Stats, Table
 from genrebench.report.collection import benchmark_section, crawl_section
 from genrebench.report.examples import labelled_examples
-from genrebench.report.health import health_section
+from genrebench.report.health import health_section, shown_suspects
 from genrebench.report.labels import audit_section, palettes_section
 from genrebench.report.page import write_report
 from genrebench.report.protocols import accuracies_compared
+from genrebench.report.stored_pages import StoredPages
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Overview:
     notices: Sequence[str] = ()
     crawl: CrawlInfo | None = None
     benchmark: BenchmarkInfo | None = None
+    pages: Iterable[Page] = ()  # of the benchmark
     evaluation: Evaluation | None = None
     training: str = ""  # how the model that made the predictions was trained
     comparison: PaletteComparison | None = None
@@ -43,7 +46,10 @@ def write_benchmark_report(folder: Path) -> Path:
     """Write the report of a benchmark that has its pages. It quotes some titles, so it is not published."""
     info = benchmark_info(folder)
     overview = Overview(
-        info.palette.name, benchmark=info, examples=[labelled_examples(read_benchmark(folder))]
+        info.palette.name,
+        benchmark=info,
+        pages=read_benchmark(folder),
+        examples=[labelled_examples(read_benchmark(folder))],
     )
     return write_overview(folder / REPORT_FILE, overview, "benchmark")
 
@@ -57,15 +63,20 @@ def _sections(overview: Overview) -> Iterator[Section]:
         opening.append(Paragraph(f"The labels are {describe_origins(info.label_origins)}.{several}"))
     yield Section("", opening)
     health = stored_health(overview.benchmark) if overview.benchmark else None
-    accuracies = accuracies_compared(overview.evaluation, health)
+    multi_label = bool(overview.benchmark and overview.benchmark.palette.multi_label)
+    # Those accuracies are of whole sets and of top genres, which do not compare.
+    accuracies = [] if multi_label else accuracies_compared(overview.evaluation, health)
+    suspects = {suspect.id for suspect in shown_suspects(health)} if health else set()
+    confused = confusion_of(overview.evaluation).page_ids if overview.evaluation else set()
+    pages = StoredPages(overview.pages, suspects | confused)
     if overview.evaluation:
-        yield accuracy_section(overview.evaluation, accuracies)
+        yield accuracy_section(overview.evaluation, pages, accuracies)
     if overview.crawl:
         yield crawl_section(overview.crawl, overview.benchmark)
     if overview.benchmark:
         yield benchmark_section(overview.benchmark, health)
     if health:
-        yield health_section(health, [] if overview.evaluation else accuracies)
+        yield health_section(health, pages, [] if overview.evaluation else accuracies, multi_label)
     if overview.comparison:
         yield palettes_section(overview.comparison, overview.training)
     yield audit_section(overview.audits)
@@ -77,7 +88,7 @@ def _headlines(overview: Overview) -> Iterator[Stat]:
         spread = f"{len(info.palette.genres)} genres, {sum(info.sites.values()):,} sites"
         yield Stat("Labelled pages", f"{info.size:,}", spread)
     if evaluation := overview.evaluation:
-        yield accuracy_stat("Accuracy, unseen sites", evaluation)
+        yield evaluation_stat(evaluation)
         yield Stat("Macro-F1", f"{evaluation.macro_f1:.3f}", evaluation.protocol.description)
     if overview.comparison and overview.comparison.palettes:
         first = overview.comparison.palettes[0]

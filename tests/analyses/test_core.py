@@ -94,7 +94,10 @@ def test_the_command_finds_a_wrong_label_and_transfers(cli, tmp_path):
     result = json.loads((out / "result.json").read_text("utf-8"))
     assert result["format_version"] == 1
     assert result["accuracy"] > 0.9
-    assert f"{result['accuracy']:.1%}" in printed
+    finding = printed.partition("\n")[0]
+    assert f"separate these genres best: a tree on two measures gets {result['accuracy']:.1%}" in finding
+    assert finding in (out / "report.html").read_text("utf-8")
+    assert result["scores"]["confusion_pages"]["report"]["chat"] == ["<b>=wrong</b>"]
     assert result["transfer"]["accuracy"] == 1
     assert [text["id"] for text in result["outliers"] if text["likely_error"]] == ["<b>=wrong</b>"]
     assert result["by_length"][0]["words"] == 50
@@ -117,7 +120,17 @@ def test_labels_that_only_follow_the_group_cannot_be_learnt(tmp_path):
     result = genrebench.analyze_core(pages, tmp_path, window=50)
     assert result.accuracy < 0.5
     assert not any(outlier.likely_error for outlier in result.outliers)
-    assert "do not separate these genres" in (tmp_path / "report.html").read_text("utf-8")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    assert "do not separate these genres: the tree is no better than guessing" in report
+
+
+def test_subgenres_count_as_their_parents_and_hybrids_are_left_out(tmp_path):
+    pages = in_few_groups(styled_pages(10))
+    pages[:5] = [replace(page, labels=frozenset({"chat", "gossip"})) for page in pages[:5]]
+    pages[-1] = replace(pages[-1], labels=frozenset({"chat", "report"}))
+    result = genrebench.analyze_core(pages, tmp_path, window=50)
+    assert (result.scores.genres, result.texts) == (["chat", "report"], 19)
+    assert result.left_out == {"with several main genres": 1}
 
 
 def test_short_texts_narrow_the_window_and_foreign_ones_are_not_tagged(tmp_path):

@@ -1,20 +1,37 @@
 """Reports as a browser shows them."""
 
+from html import escape
 from xml.etree import ElementTree
 
 import matplotlib
 import pytest
 
+from genrebench.benchmark.evaluation.scores import score
 from genrebench.core.errors import InputError
+from genrebench.core.page import Page
 from genrebench.report.blocks import Code, Link, Marked, Notice, Paragraph, Section, Stat, Stats, Table
-from genrebench.report.figures import bar_figure, confusion_figure, stacked_figure
+from genrebench.report.confusion import Confusion
+from genrebench.report.figures import bar_figure, stacked_figure
 from genrebench.report.page import write_report
+from genrebench.report.stored_pages import StoredPages
 
 HOSTILE = "<script>x=1</script> =1+1"
 LABELS = [HOSTILE, "$5 or $\\bad{6", "小说", "_hidden"]
 
 
+TRAP = "<img src=http://127.0.0.1:9/x onerror=alert(1)></aside><meta http-equiv=refresh content=0>"
+
+
+def confusion(pages):
+    """The first genre is taken for the last."""
+    truth = [LABELS.index(page.label) for page in pages]
+    scores = score(truth, [genre or 3 for genre in truth], LABELS, ids=[page.id for page in pages])
+    matrix = Confusion(scores)
+    return matrix.figure(StoredPages(pages, matrix.page_ids))
+
+
 def everything():
+    html = f"<title>Page</title><script>alert(1)</script>{TRAP.partition('</')[0]}<p>{escape(TRAP)}".encode()
     cells = [
         HOSTILE,
         Link(HOSTILE, "javascript:alert(1)"),
@@ -29,7 +46,7 @@ def everything():
         Table([HOSTILE] * 6, [[*cells, "long" * 90, "\ud800"]], HOSTILE),
         bar_figure(dict.fromkeys(LABELS, 2), HOSTILE, HOSTILE),
         stacked_figure(["a"], {label: [1] for label in LABELS}, HOSTILE),
-        confusion_figure([[1, 0, 0, 2]] * 4, LABELS),
+        confusion([Page(f"p{n}", html, url="javascript:alert(1)", label=x) for n, x in enumerate(LABELS)]),
     ]
 
 
@@ -57,6 +74,42 @@ def test_a_phone_needs_no_sideways_scrolling(tab, report):
     tab.set_viewport_size({"width": 360, "height": 700})
     tab.goto(report.as_uri())
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_cell_leads_to_its_pages_and_a_stored_page_stays_text(tab, report):
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url.partition("#")[0]))
+    tab.goto(report.as_uri())
+    opened = tab.locator("aside:visible")
+    assert opened.count() == 0
+    tab.get_by_role("link", name=f"Labelled {HOSTILE}, predicted _hidden").click()
+    opened.get_by_role("link", name="Page").click()
+    assert opened.locator("blockquote").inner_text() == TRAP
+    assert "p0" in opened.locator(".facts").inner_text()
+    assert tab.locator("script, img, aside meta, a[href^=javascript]").count() == 0
+    opened.get_by_role("link", name="Labelled").click()
+    assert opened.locator("tbody tr").count() == 1
+    opened.get_by_role("link", name="Close").click()
+    assert opened.count() == 0
+    assert set(requests) == {report.as_uri()}
+
+
+def test_many_long_pages_leave_a_report_small(tmp_path):
+    pages = [Page(f"p{n}", text=f"{n} word " * 3000, label=LABELS[n % 4]) for n in range(300)]
+    path = write_report(tmp_path / "report.html", "Large", [Section("", [confusion(pages)])], kind="run")
+    assert path.stat().st_size < 1_300_000
+    assert "The list stops after 50 pages" in path.read_text("utf-8")
+
+
+def test_a_phone_shows_every_column_of_a_wide_table(tab, tmp_path):
+    headers = ["Figure", "Method", "Description", "Pages scored", "95% interval", "Accuracy"]
+    table = Table(
+        headers, [["Headline", "multiview", "Measured in ten folds " * 3, 1200, "80% to 86%", "83%"]]
+    )
+    tab.set_viewport_size({"width": 390, "height": 700})
+    tab.goto(write_report(tmp_path / "report.html", "Wide", [Section("", [table])], kind="run").as_uri())
+    assert all(box["x"] + box["width"] <= 390 for box in (c.bounding_box() for c in tab.locator("td").all()))
+    assert "Accuracy" in tab.locator("td").last.evaluate("cell => getComputedStyle(cell, '::before').content")
 
 
 def test_a_chart_can_be_saved_for_a_talk(tab, report):

@@ -131,7 +131,7 @@ class Selection:
             if reason == "conflict":
                 self.conflicts.update(keys)
             return reason
-        # Where genres overlap, another genre may have kept the page. It gains these labels, whatever the quota.
+        # Where genres overlap, another may have kept the page. It gains these labels, whatever the quota.
         kept = next(iter(self._keepers(keys)), None)
         if kept:
             kept.add_labels(labels)

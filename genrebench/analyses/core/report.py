@@ -5,16 +5,17 @@ from dataclasses import asdict
 import numpy as np
 
 from genrebench.analyses.core.figures import boundary_figure, length_figure, name_of, pairs_figure
+from genrebench.analyses.core.finding import beats_guessing, finding, separates
 from genrebench.analyses.core.measures import MEASURES, WINDOWS
 from genrebench.analyses.core.outliers import FAR
 from genrebench.analyses.core.result import CoreResult
 from genrebench.analyses.core.study import Study
 from genrebench.analyses.core.texts import MeasuredTexts
-from genrebench.analyses.output import AnalysisFolder, corpus_blocks, table_of
+from genrebench.analyses.output import AnalysisFolder, confusion_figure, corpus_blocks, table_of
 from genrebench.io.tables import Row
 from genrebench.report.accuracy import accuracy_stat
-from genrebench.report.blocks import Block, Link, Notice, Paragraph, Section, Stat, Stats, Table
-from genrebench.report.figures import confusion_figure
+from genrebench.report.blocks import Block, Notice, Paragraph, Section, Stat, Stats, Table
+from genrebench.report.stored_pages import StoredPages
 
 _OUTLIERS_SHOWN = 15
 _METHOD = (
@@ -42,7 +43,7 @@ def write_core(folder: AnalysisFolder, study: Study, result: CoreResult) -> None
         Section("Boundaries", _boundaries(study, result)),
         Section("Rules", _rules(result)),
         Section("Pairs and sample length", _pairs(study, result)),
-        Section("Outliers", _outliers(result)),
+        Section("Outliers", _outliers(study, result)),
         Section("Transfer", _transfer(study, result)),
         Section("Corpus and method", _method(study.texts, result)),
     ]
@@ -57,14 +58,17 @@ def _summary(study: Study, result: CoreResult) -> list[Block]:
     ]
     if result.transfer:
         stats.append(accuracy_stat(f"Transfer to {result.transfer.corpus}", result.transfer.scores))
-    blocks: list[Block] = [Stats(stats)]
+    blocks: list[Block] = [
+        Notice(finding(result), tone="good" if separates(result) else "warning"),
+        Stats(stats),
+    ]
     if len(study.texts.measures) < len(MEASURES):
         blocks.append(
             Notice("Most texts are neither English nor Chinese, so nouns and pronouns are not counted.")
         )
-    if result.accuracy < (1 + result.majority_accuracy) / 2:
-        weak = "The rules below show tendencies at most; “analyze explain” looks at many more features."
-        blocks.append(Notice(weak, "Two measures do not separate these genres.", "warning"))
+    if not separates(result):
+        worth = "show tendencies at most" if beats_guessing(result) else "may be chance"
+        blocks.append(Paragraph(f"The rules below {worth}; “analyze explain” looks at many more features."))
     if result.window != WINDOWS[0]:
         blocks.append(Notice(f"The window is {result.window} words wide, where the paper's is {WINDOWS[0]}."))
     return blocks
@@ -109,7 +113,7 @@ def _pairs(study: Study, result: CoreResult) -> list[Block]:
     ]
 
 
-def _outliers(result: CoreResult) -> list[Block]:
+def _outliers(study: Study, result: CoreResult) -> list[Block]:
     if not result.outliers:
         return [Paragraph("Every held-out text was given its own genre.")]
     likely = sum(outlier.likely_error for outlier in result.outliers)
@@ -119,9 +123,18 @@ def _outliers(result: CoreResult) -> list[Block]:
         f"genre, two thirds of all pairs reject the label, and the text lies over {FAR} standard deviations "
         "from the genre's centre. Read them before you relabel: an unusual text looks the same."
     )
+    shown = result.outliers[:_OUTLIERS_SHOWN]
+    stored = StoredPages(study.texts.corpus.pages, {text.id for text in shown})
     rows = [
-        (Link(text.id, text.url), text.label, text.predicted, text.likely_error, text.distance, text.opening)
-        for text in result.outliers[:_OUTLIERS_SHOWN]
+        (
+            text.id,
+            text.label,
+            text.predicted,
+            text.likely_error,
+            text.distance,
+            stored.panel_of(text.id, [text.label]),
+        )
+        for text in shown
     ]
     headers = ("Text", "Labelled", "Looks like", "Likely error", "Distance", "Opening")
     return [Paragraph(explanation), Table(headers, rows)]
@@ -139,7 +152,7 @@ def _transfer(study: Study, result: CoreResult) -> list[Block]:
     return [
         Paragraph(explanation),
         boundary_figure(study.tree(pair), pair, study.test, f"The boundaries are those of {result.corpus}."),
-        confusion_figure(transfer.scores.confusion, transfer.scores.genres, "Confusion on transfer"),
+        confusion_figure(transfer.scores, study.test.corpus, "Confusion on transfer"),
         *corpus_blocks(study.test.corpus),
     ]
 
@@ -157,13 +170,13 @@ def _method(texts: MeasuredTexts, result: CoreResult) -> list[Block]:
         f" A leaf holds at least {result.min_leaf} texts. Accuracy is cross-validated in {result.folds} "
         f"folds, drawn {result.repeats} times, with each site or group on one side."
     )
-    confusion = np.array(result.scores.confusion) / result.repeats
+    caption = "Held out; the mean of the draws, rounded up. A cell lists the texts of any draw."
     return [
         Paragraph(_METHOD + protocol),
         *corpus_blocks(texts.corpus),
         Table(("Genre", *names), medians, "Median of each measure"),
         Table(("Measure", *names), correlations, "Correlations between the measures", folded=True),
-        confusion_figure(confusion.round(), result.scores.genres, caption="Held out; the mean of the draws."),
+        confusion_figure(result.scores, texts.corpus, caption=caption, repeats=result.repeats),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from genrebench.benchmark.evaluation.comparison import Difference
 from genrebench.benchmark.evaluation.scores import Scores
 
 
@@ -65,6 +66,7 @@ class CoreResult:
     seed: int
     scores: Scores
     majority_accuracy: float
+    lead_over_guessing: Difference  # of `accuracy` over that
     best_pair: tuple[str, str]
     pairs: list[PairScore]  # best first
     rules: list[WordedRule]

@@ -11,6 +11,7 @@ from genrebench.analyses.core.result import CoreResult, PairScore, SampleScore, 
 from genrebench.analyses.core.texts import MeasuredTexts, Pair
 from genrebench.analyses.core.tree import Condition, PairTree, Points
 from genrebench.analyses.corpus import FEWEST_GROUPS
+from genrebench.benchmark.evaluation.comparison import paired_test
 from genrebench.benchmark.evaluation.scores import score
 from genrebench.core.progress import track
 from genrebench.models.folds import Fold, make_folds
@@ -39,7 +40,8 @@ class Study:
         }
         ranked = sorted(guesses, key=lambda pair: -(guesses[pair] == labels).mean())
         chosen, predicted = self._choose_inside_folds(repeats, guesses)
-        scores = score(labels, predicted, corpus.genres, corpus.groups)
+        scores = score(labels, predicted, corpus.genres, corpus.groups, ids=corpus.ids)
+        commonest = labels == np.bincount(labels).argmax()
         tree = self.tree(ranked[0])
         return CoreResult(
             accuracy=scores.accuracy,
@@ -52,7 +54,8 @@ class Study:
             repeats=len(repeats),
             seed=self.seed,
             scores=scores,
-            majority_accuracy=float(np.bincount(labels).max() / len(labels)),
+            majority_accuracy=float(commonest.mean()),
+            lead_over_guessing=paired_test(predicted == labels, commonest, corpus.groups),
             best_pair=ranked[0],
             pairs=[self._pair_score(pair, guesses[pair], chosen) for pair in ranked],
             rules=_worded_rules(tree, ranked[0], corpus.genres),
@@ -122,7 +125,8 @@ class Study:
 
     def _transfer(self, test: MeasuredTexts, pair: Pair) -> Transfer:
         corpus, points = test.corpus, test.points(pair)
-        scores = score(corpus.labels, self.tree(pair).predict(points), corpus.genres, corpus.groups)
+        predicted = self.tree(pair).predict(points)
+        scores = score(corpus.labels, predicted, corpus.genres, corpus.groups, ids=corpus.ids)
         can_learn = len(set(corpus.groups)) >= FEWEST_GROUPS and len(set(corpus.labels)) > 1
         own = self._accuracy(points, corpus.labels, self._repeated_folds(test)) if can_learn else None
         return Transfer(scores.accuracy, corpus.name, len(corpus), corpus.left_out, scores, own)

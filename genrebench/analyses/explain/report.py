@@ -12,10 +12,10 @@ from genrebench.analyses.explain.rankings import METHODS
 from genrebench.analyses.explain.result import Explanation
 from genrebench.analyses.explain.selection import STABLE_DEVIATION, WINDOW
 from genrebench.analyses.explain.tables import typology_rows
-from genrebench.analyses.output import corpus_blocks, table_of
+from genrebench.analyses.output import confusion_figure, corpus_blocks, table_of
 from genrebench.report.accuracy import accuracy_stat
 from genrebench.report.blocks import Block, Notice, Paragraph, Section, Stat, Stats, Table
-from genrebench.report.figures import bar_figure, confusion_figure
+from genrebench.report.figures import bar_figure
 
 CREDIT = "After Vicente, Miró Maestre, Lloret and Suárez Cueto (2021)"
 
@@ -27,7 +27,7 @@ def sections(found: Explanation, corpus: Corpus, test: Corpus | None) -> list[Se
         Section("", _headline(found, corpus, test)),
         Section("What marks each genre", _genres(found)),
         Section("How much is length?", _length(found, corpus)),
-        Section("Classifiers", _classifiers(found, test)),
+        Section("Classifiers", _classifiers(found, corpus, test)),
         Section("Groups of features", [figures.groups_figure(found)]),
         Section("Feature selection", _selection(found)),
         Section("Texts and features", _data(corpus, test)),
@@ -83,12 +83,11 @@ def _length(found: Explanation, corpus: Corpus) -> list[Block]:
     ]
 
 
-def _classifiers(found: Explanation, test: Corpus | None) -> list[Block]:
-    genres = found.scores.genres
-    blocks: list[Block] = [confusion_figure(found.scores.confusion, genres, "Held out")]
+def _classifiers(found: Explanation, corpus: Corpus, test: Corpus | None) -> list[Block]:
+    blocks: list[Block] = [confusion_figure(found.scores, corpus, "Held out")]
     if test and found.transfer:
         caption = f"{found.classifier}, trained on all texts and applied to {test.name}."
-        blocks.append(confusion_figure(found.transfer.confusion, genres, "Transfer", caption))
+        blocks.append(confusion_figure(found.transfer, test, "Transfer", caption))
     return [
         *blocks,
         _table(found.tuned, "The best seven, tuned in nested cross-validation"),

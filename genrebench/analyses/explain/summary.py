@@ -6,6 +6,7 @@ from statistics import fmean
 import numpy as np
 from scipy.stats import spearmanr
 
+from genrebench.analyses.corpus import Corpus
 from genrebench.analyses.explain import result
 from genrebench.analyses.explain.catalogue import FEATURES, GROUPS, NAMES
 from genrebench.analyses.explain.classifiers import CLASSIFIERS
@@ -15,16 +16,23 @@ from genrebench.analyses.explain.trials import LENGTH, NO_ANSWER, RATES, Indices
 from genrebench.benchmark.evaluation.scores import Scores, score
 
 
-def summarise(study: Study, genres: list[str]) -> result.Explanation:
+def summarise(study: Study, corpus: Corpus, test_corpus: Corpus | None) -> result.Explanation:
     texts, test, search = study.texts, study.test, study.whole.split.search
+    genres, test_ids = corpus.genres, test_corpus.ids if test_corpus else []
     held_out = {
         model: score(
-            texts.labels, study.held_out(run.by_model[model] for run in study.folds), genres, texts.groups
+            texts.labels,
+            study.held_out(run.by_model[model] for run in study.folds),
+            genres,
+            texts.groups,
+            ids=corpus.ids,
         )
         for model in MODELS
     }
     transfer = {
-        model: score(test.labels, study.whole.by_model[model], genres, test.groups) if test else None
+        model: score(test.labels, study.whole.by_model[model], genres, test.groups, ids=test_ids)
+        if test
+        else None
         for model in MODELS
     }
     models = {model: _model_row(model, held_out[model], transfer[model]) for model in MODELS}

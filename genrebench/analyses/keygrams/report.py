@@ -4,18 +4,19 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import chain, zip_longest
 
+from genrebench.analyses.corpus import Corpus
 from genrebench.analyses.keygrams import figures
 from genrebench.analyses.keygrams.deletion import MAIN_AMOUNT
 from genrebench.analyses.keygrams.profiles import RankedNgram
 from genrebench.analyses.keygrams.ranking import FEWEST_GROUPS, FEWEST_USES
 from genrebench.analyses.keygrams.result import NETWORK, KeygramsResult, name_of
 from genrebench.analyses.keygrams.study import Findings
-from genrebench.analyses.output import AnalysisFolder, corpus_blocks
+from genrebench.analyses.output import AnalysisFolder, confusion_figure, corpus_blocks
 from genrebench.benchmark.evaluation.comparison import Difference
 from genrebench.io.tables import Row
 from genrebench.report.accuracy import accuracy_stat
 from genrebench.report.blocks import Block, Marked, Notice, Paragraph, Section, Stat, Stats, Table
-from genrebench.report.figures import bar_figure, confusion_figure
+from genrebench.report.figures import bar_figure
 
 _AT_A_GLANCE, _WITH_EXAMPLES = 12, 30
 _KEY_NGRAMS = (
@@ -37,7 +38,7 @@ def write_keygrams(folder: AnalysisFolder, findings: Findings) -> None:
         Section("Do they matter?", _deletion(findings)),
         Section("Maps", [figures.map_figure(map, findings.corpus.genres) for map in findings.maps]),
         Section("Profiles", _profiles(findings)),
-        Section("Accuracy", _accuracy(result)),
+        Section("Accuracy", _accuracy(result, findings.corpus)),
         Section("Corpus", corpus_blocks(findings.corpus)),
     ]
     subtitle = f"An attentive network on the {name_of(result.ngrams)} of {result.sentences:,} sentences"
@@ -116,7 +117,7 @@ def _profiles(findings: Findings) -> list[Block]:
     ]
 
 
-def _accuracy(result: KeygramsResult) -> list[Block]:
+def _accuracy(result: KeygramsResult, corpus: Corpus) -> list[Block]:
     leads = " and ".join(f"{_points(lead)} against {name}" for name, lead in result.leads.items())
     explanation = (
         f"Sentences are cross-validated in {result.folds} folds, with each site or group on one side. The "
@@ -124,7 +125,8 @@ def _accuracy(result: KeygramsResult) -> list[Block]:
         f"{leads}."
     )
     scores = result.scores[NETWORK]
-    blocks: list[Block] = [Paragraph(explanation), confusion_figure(scores.confusion, scores.genres)]
+    counted = "It counts sentences, and lists the texts that hold them."
+    blocks: list[Block] = [Paragraph(explanation), confusion_figure(scores, corpus, caption=counted)]
     if result.by_ngrams:
         caption = "One network each, on the first fold alone, so the level differs from that of all folds."
         blocks.append(bar_figure(result.by_ngrams, "Accuracy by n-gram length", caption, "{:.1%}"))

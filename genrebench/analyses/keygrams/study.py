@@ -59,8 +59,10 @@ def study(corpus: Corpus, settings: Settings) -> Findings:
     rankings = validation.rankings_of(network, sentences)
     key_ngrams = _entries(sentences, rankings, Ranking.key_ngrams)
     labels, groups = sentences.labels, sentences.groups
+    ids = [corpus.pages[text].id for text in sentences.texts.tolist()]
     scores = {
-        name: score(labels, guess, corpus.genres, groups) for name, guess in validated.predictions.items()
+        name: score(labels, guess, corpus.genres, groups, ids=ids)
+        for name, guess in validated.predictions.items()
     }
     right = {name: guess == labels for name, guess in validated.predictions.items()}
     votes = np.zeros((len(corpus), len(corpus.genres)))
