@@ -65,7 +65,7 @@ def test_text_stays_text_and_nothing_is_requested(tab, report):
     assert requests == [report.as_uri()]
     assert tab.locator("script").count() == 0
     assert tab.title() == tab.inner_text("h1") == tab.inner_text("h2") == tab.inner_text("td") == HOSTILE
-    assert [link.get_attribute("href") for link in tab.locator("td a").all()] == ['https://a.example/"x']
+    assert [link.get_attribute("href") for link in tab.locator("main td a").all()] == ['https://a.example/"x']
     for chart in tab.locator("figure svg").all():
         assert set(LABELS) <= set(chart.locator("text").all_text_contents())
 
