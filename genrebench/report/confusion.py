@@ -6,6 +6,7 @@ import numpy as np
 
 from genrebench.benchmark.evaluation.scores import PAGES_PER_CELL, Scores, confusion_among
 from genrebench.core.label_sets import in_words
+from genrebench.core.sites import site_of
 from genrebench.report.blocks import Block, Figure, Panel, Paragraph, Table
 from genrebench.report.figures import matrix_figure
 from genrebench.report.stored_pages import StoredPages
@@ -51,7 +52,7 @@ class Confusion:
     def _panel(self, true: str, given: str, pages: StoredPages) -> Panel:
         ids = self._listed[true, given]
         rows = [
-            (panel, in_words(page.labels), page.site)
+            (panel, in_words(page.labels), site_of(page))
             for page_id in ids[: self._most]
             for page, panel in pages.with_id(page_id, [true])
         ]

@@ -7,9 +7,11 @@ from pathlib import Path
 import pytest
 
 import genrebench
+from genrebench.document.document import as_document
 from genrebench.io.readers.benchmark_folder import benchmark_info
-from tests.benchmark.folders import rows
+from tests.benchmark.folders import contents, rows
 from tests.benchmark.pages import collection, hybrid
+from tests.commands import run_python
 from tests.crawler.servers import LocalWeb
 
 QUICK = {"views": [], "health": False, "jobs": 1}
@@ -36,6 +38,26 @@ def test_sets_and_origins_come_back(tmp_path):
         assert {name: (row["label"], row["label_origin"]) for name, row in rows(folder).items()} == facts
         card = (folder / "README.md").read_text("utf-8")
         assert "1 from an objective source, 1 given by a person, 1 model-labelled, 1 of unstated" in card
+
+
+def test_a_dataset_on_the_hub_reads_back_as_sets(env, tmp_path):
+    pages = [hybrid("a", ["NA", "OP"], label_origin="model"), hybrid("b", ["OP"])]
+    genrebench.build(pages, tmp_path / "b", **QUICK)
+    program = (
+        "import genrebench, sys; genrebench.publish(sys.argv[1], 'lab/x', with_content=True);"
+        "print(sorted((sorted(p.labels), p.label_origin) for p in genrebench.read('hf://datasets/lab/x')))"
+    )
+    done = run_python("-c", program, tmp_path / "b", env=env)
+    assert done.stdout.strip() == "[(['NA', 'OP'], 'model'), (['OP'], None)]", done.stderr
+
+
+def test_what_the_report_quotes_is_not_published(tmp_path):
+    page = hybrid("a", ["NA", "OP"])
+    quoted = " ".join(as_document(page).text.split()[5:9]).encode()
+    genrebench.build([page], tmp_path / "b", **QUICK)
+    genrebench.publish(tmp_path / "b", "lab/x", dry_run=True, output=tmp_path / "p")
+    assert quoted in (tmp_path / "b/report.html").read_bytes()
+    assert not any(quoted in content for content in contents(tmp_path / "p").values())
 
 
 @pytest.mark.parametrize(

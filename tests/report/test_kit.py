@@ -82,7 +82,10 @@ def test_a_cell_leads_to_its_pages_and_a_stored_page_stays_text(tab, report):
     tab.goto(report.as_uri())
     opened = tab.locator("aside:visible")
     assert opened.count() == 0
-    tab.get_by_role("link", name=f"Labelled {HOSTILE}, predicted _hidden").click()
+    cell = tab.get_by_role("link", name=f"Labelled {HOSTILE}, predicted _hidden")
+    cell.hover()
+    scrolled = tab.evaluate("scrollY")
+    cell.click()
     opened.get_by_role("link", name="Page").click()
     assert opened.locator("blockquote").inner_text() == TRAP
     assert "p0" in opened.locator(".facts").inner_text()
@@ -91,6 +94,7 @@ def test_a_cell_leads_to_its_pages_and_a_stored_page_stays_text(tab, report):
     assert opened.locator("tbody tr").count() == 1
     opened.get_by_role("link", name="Close").click()
     assert opened.count() == 0
+    assert tab.evaluate("scrollY") == scrolled > 0
     assert set(requests) == {report.as_uri()}
 
 
