@@ -88,7 +88,10 @@ def testable(train: list[EncodedPage], test: list[EncodedPage]) -> list[EncodedP
             "The two corpora share no genre; pair their names with --map, as in --map eshop=shop."
         )
     if unknown:
-        say(f"Left out {len(test) - len(known):,} test pages of {', '.join(unknown)}; --map pairs genres.")
+        lost = len(test) - len(known)
+        hybrids = sum(not item.page.labels.isdisjoint(unknown) for item in test) - lost
+        others = f", and those labels of {hybrids:,} hybrids" * bool(hybrids)
+        say(f"Left out {lost:,} test pages of {', '.join(unknown)}{others}; --map pairs genres.")
     fresh = [item for item in known if item.fingerprint not in seen]
     if not fresh:
         raise InputError("Every test page is also a training page; give --test another corpus.")

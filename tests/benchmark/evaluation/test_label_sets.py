@@ -12,7 +12,7 @@ from genrebench.benchmark.evaluation.scores import score_sets
 from genrebench.cli.evaluate import evaluate as evaluate_command
 from genrebench.core.errors import InputError
 from genrebench.io.tables import write_rows
-from tests.benchmark.pages import overlapping
+from tests.benchmark.pages import hybrid, overlapping
 
 PAGES = [replace(page, split="test") for page in overlapping(5)]
 
@@ -94,3 +94,13 @@ def test_scores_are_given_for_each_origin_of_the_gold_labels(tmp_path, capsys):
     assert "gold labels are of mixed origin: 25 given by a person, 5 model-labelled" in printed
     assert "agreement with that model" in printed
     assert "By the labels' origin" in printed
+
+
+def test_another_corpus_is_scored_on_the_genres_that_were_trained(capsys):
+    other = [hybrid("a", ["NA", "LY"]), hybrid("b", ["LY"]), hybrid("c", ["OP"])]
+    result = genrebench.evaluate(overlapping(3), test=other, jobs=1)
+    assert {genre: score.pages for genre, score in result.per_genre.items() if score.pages} == {
+        "NA": 1,
+        "OP": 1,
+    }
+    assert "Left out 1 test pages of LY, and those labels of 1 hybrids" in capsys.readouterr().err
