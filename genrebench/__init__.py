@@ -19,6 +19,7 @@ _HOMES = {
     "evaluate": "api.evaluate",
     "features": "api.features",
     "init": "api.init",
+    "label": "api.label",
     "predict": "api.predict",
     "preview_sources": "api.crawl",
     "publish": "api.publish",

@@ -21,6 +21,7 @@ from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, is_benchmark, write_info
 from genrebench.io.readers.objects import is_location
 from genrebench.labelling.auditing.benchmark_verdicts import read_audits
+from genrebench.labelling.auditing.reports import audit_of_benchmark
 from genrebench.report.overview import write_benchmark_report
 
 _THIN_GENRES_NAMED = 3
@@ -90,13 +91,17 @@ def build(
         write_info(draft, assembly.info)  # from here on the draft reads as a benchmark
         learnt_columns = write_features(draft, assembly.pages, stored_views, jobs)
         checked = check_health(draft, assembly, jobs) if health else None
+        audited = audit_of_benchmark(draft, audits.saved_as_built(assembly.verdicts))
         info = replace(
-            assembly.info, learnt_columns=learnt_columns, health=asdict(checked) if checked else None
+            assembly.info,
+            learnt_columns=learnt_columns,
+            health=asdict(checked) if checked else None,
+            audit=asdict(audited[0].total) if audited else None,
         )
         write_info(draft, info)
         if export_text:
             export_texts(draft, assembly.pages, jobs)
-        write_benchmark_report(draft)
+        write_benchmark_report(draft, audited)
         write_card(draft, owners)
     audits.save_in(folder, assembly.verdicts)
     return Benchmark(folder, info, checked, assembly.thin_genres + assembly.other_warnings)

@@ -63,6 +63,11 @@ def palette_and_mask(inputs: Inputs) -> tuple[Palette, Mask]:
     return replace(palettes[0], genres=tuple(genres.values()), multi_label=multi_label), reduce(or_, masks)
 
 
+def folders_among(inputs: Inputs, format: str) -> list[Path]:
+    """Those of one format, such as "benchmark"."""
+    return [Path(source.location) for source in _named_inputs(inputs).sources if source.format == format]
+
+
 def _named_inputs(inputs: Inputs) -> Reading:
     """The paths and URLs alone, so that no iterator is used up."""
     return Reading([item for item in as_list(inputs) if is_location(item)])
@@ -71,7 +76,8 @@ def _named_inputs(inputs: Inputs) -> Reading:
 def _labelling(source: Source) -> tuple[Palette, Mask] | None:
     if source.format == "hub" and (info := hub_benchmark_info(source.location)):
         return info.palette, info.mask
-    return stored_labelling(source.location) if source.format in ("crawl", "benchmark") else None
+    is_stored = source.format in ("crawl", "benchmark", "label_folder")
+    return stored_labelling(source.location) if is_stored else None
 
 
 def _title(sources: list[Source]) -> str:

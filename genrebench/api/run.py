@@ -18,6 +18,7 @@ from genrebench.io.readers.benchmark_folder import BenchmarkInfo, read_benchmark
 from genrebench.io.readers.predictions import read_predictions
 from genrebench.io.readers.verdicts import Verdict
 from genrebench.labelling.auditing.labels import RUN_PREDICTIONS, open_labels
+from genrebench.labelling.auditing.reports import audit_of_benchmark
 from genrebench.labelling.auditing.result import summarise
 from genrebench.labelling.auditing.sample import draw_sample
 from genrebench.labelling.auditing.store import VerdictStore
@@ -143,5 +144,6 @@ def _overview(result: Run, steps: Steps) -> Overview:
         training=load_model(result.model).note if result.model else "",
         comparison=result.comparison,
         audits=result.audits or (),
+        label_audits=audit_of_benchmark(steps.benchmark) if result.benchmark else (),
         examples=examples,
     )

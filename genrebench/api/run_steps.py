@@ -20,7 +20,7 @@ from genrebench.core.progress import say
 from genrebench.io.crawlstore import CrawlInfo, read_crawl
 from genrebench.io.files import replacing_file
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info
-from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, settled
 from genrebench.labelling.auditing.labels import RUN_CRAWL, RUN_PREDICTIONS
 from genrebench.labelling.auditing.store import VerdictStore
 from genrebench.models.model import SHIPPED, load_model
@@ -57,7 +57,8 @@ class Steps:
             build(self.crawl, target, seed=self.seed, jobs=self.jobs)
 
         verdicts = VerdictStore(self.benchmark / BENCHMARK_VERDICTS).read()
-        judged = sorted({(verdict.id, verdict.verdict) for verdict in verdicts})  # `build` adds to the rest
+        # `build` adds to the other fields.
+        judged = sorted({(v.id, *filter(None, v.opinion)) for v in settled(verdicts)})
         ingredients = (self._digests["labelled"], crawl.palette, crawl.mask, self.seed, judged)
         return benchmark_info(self.folder.make(BENCHMARK, ingredients, write))
 

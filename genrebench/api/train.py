@@ -1,9 +1,16 @@
 """`train`: labelled pages in, a model out."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from genrebench.api.inputs import Inputs, palette_and_mask, read, refuse_as_output
+from genrebench.api.training_inputs import (
+    outside_pages_of_piles,
+    read_as_outside,
+    read_corrected,
+    unlabelled_pages_of_piles,
+)
 from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
@@ -26,6 +33,7 @@ def train(
     *,
     unlabelled: Inputs | None = None,
     outside: Inputs | None = None,
+    verdicts: StrPath | Sequence[StrPath] = (),
     method: str = DEFAULT_METHOD,
     name: str | None = None,
     all_splits: bool = False,
@@ -37,7 +45,8 @@ def train(
 
     `unlabelled` pages are co-trained on; any labels that they carry are ignored. `outside` pages are
     known to fit no genre. Unless `all_splits` is set, the test split's pages are left out of all three.
-    With `sample`, only so many of the unlabelled pages are read.
+    With `sample`, only so many of the unlabelled pages are read. A label folder brings its own of both kinds.
+    `verdicts` correct or drop wrong labels, as those saved in a benchmark always do.
     """
     classifier = new_classifier(method, seed)
     if method != DEFAULT_METHOD and outside is not None:
@@ -47,8 +56,11 @@ def train(
     if sample is not None and unlabelled is None:
         raise InputError("--sample draws from the unlabelled pages; add --unlabelled INPUT, or leave it out.")
     # Open every input first, so that a wrong name is refused before any work.
-    given, of_no_genre = read(inputs), read([] if outside is None else outside)
+    given, of_no_genre = read_corrected(inputs, verdicts), read_as_outside([] if outside is None else outside)
     pool = read([] if unlabelled is None else unlabelled, sample=sample, seed=seed)
+    pool = chain(pool, unlabelled_pages_of_piles(inputs, seed))
+    if method == DEFAULT_METHOD:
+        of_no_genre = chain(of_no_genre, outside_pages_of_piles(inputs))
     if output is not None:
         for source in (inputs, unlabelled, outside):
             refuse_as_output(output, source)

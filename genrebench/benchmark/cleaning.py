@@ -15,7 +15,8 @@ from genrebench.core.label_sets import main_genre_sizes, rarest_main_genres
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.benchmark_folder import SPLITS
-from genrebench.io.readers.verdicts import Verdict
+from genrebench.io.readers.corrections import check_corrections, repaired
+from genrebench.io.readers.verdicts import Verdict, settled
 
 REASONS = {
     "unlabelled": "It has no label.",
@@ -57,22 +58,28 @@ class Cleaner:
 
     def _match_verdicts(self, entries: list[Entry]) -> None:
         self.matches = match_verdicts(self._verdicts, entries)
+        check_corrections(self.matches, set(self._palette.names).union(*(e.page.labels for e in entries)))
         for verdict in self.matches:
             for entry in self.matches[verdict]:
-                self._verdicts_on[entry].append(verdict)
+                # One that names no label speaks of this entry's, and not of a copy's.
+                self._verdicts_on[entry].append(replace(verdict, label=verdict.label or entry.page.label))
 
-    def _judged(self, group: Sequence[Entry], answer: str) -> set[str | None]:
-        """The labels of a group of copies that an audit gave this answer on."""
+    def _confirmed(self, group: Sequence[Entry]) -> set[str | None]:
+        """The labels of a group of copies that an audit judged right, or gave as corrections."""
         return {
             entry.page.label
             for entry in group
-            for verdict in self._verdicts_on.get(entry, ())
-            if verdict.verdict == answer and verdict.covers(None, entry.page.label)
+            for verdict in settled(self._verdicts_on.get(entry, ()))
+            if entry.page.label == (verdict.label if verdict.verdict == "right" else verdict.correct_label)
         }
 
     def _without_wrong_labels(self, group: list[Entry]) -> list[Entry]:
-        wrong = self._judged(group, "wrong")
-        return self._keep(group, lambda entry: entry.page.label not in wrong, "judged_wrong")
+        if not (verdicts := [verdict for entry in group for verdict in self._verdicts_on.get(entry, ())]):
+            return group
+        pages = {entry: repaired(entry.page, verdicts, self._palette) for entry in group}
+        for entry, page in pages.items():
+            entry.page = page or entry.page
+        return self._keep(group, lambda entry: pages[entry] is not None, "judged_wrong")
 
     def _without_conflicts(self, groups: Iterable[list[Entry]]) -> list[list[Entry]]:
         """Copies must agree on the label, and so must fetches of one address on one day."""
@@ -87,7 +94,7 @@ class Cleaner:
 
     def _settle(self, group: list[Entry], rivals: dict[str | None, Entry]) -> list[Entry]:
         """Only a label that an audit confirmed survives a conflict."""
-        confirmed = self._judged([*group, *rivals.values()], "right")
+        confirmed = self._confirmed([*group, *rivals.values()])
         kept = []
         for entry in group:
             if confirmed == {entry.page.label}:

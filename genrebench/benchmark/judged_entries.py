@@ -32,7 +32,7 @@ def as_built(matches: Matches) -> dict[Verdict, Verdict]:
     """Each verdict with the id, address and hash that its page has in the new benchmark."""
     updated = {}
     for verdict, entries in matches.items():
-        entry = next((entry for entry in entries if entry.page.label == verdict.label), entries[0])
+        entry = next((entry for entry in entries if verdict.label in entry.page.labels), entries[0])
         content = entry.fingerprint.verdict_hashes[0]
         updated[verdict] = replace(verdict, id=entry.page.id, url=entry.page.url, content_sha256=content)
     return updated

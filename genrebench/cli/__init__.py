@@ -14,8 +14,8 @@ from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
 
 COMMANDS = (
-    "demo", "init", "run", "crawl", "build", "features", "evaluate", "train", "predict", "audit",
-    "publish", "restore",
+    "demo", "init", "run", "crawl", "build", "features", "evaluate", "train", "predict", "label",
+    "audit", "publish", "restore",
 )  # fmt: skip
 ANALYSES = ("core", "explain", "keygrams")
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import genrebench
-from genrebench.cli.options import JsonOption, SeedOption
+from genrebench.cli.options import AnnotatorOption, BrowserOption, JsonOption, PortOption, SeedOption
 from genrebench.cli.output import print_json, print_table
 from genrebench.core.progress import printable, say
 
@@ -16,7 +16,8 @@ def audit(
     source: Annotated[
         Path,
         typer.Argument(
-            metavar="PREDICTIONS_OR_BENCHMARK", help="A predictions file, a run folder or a benchmark."
+            metavar="PREDICTIONS_OR_BENCHMARK",
+            help="Predictions, or the folder of a run, a benchmark or a labelling.",
         ),
     ],
     pages: Annotated[
@@ -37,13 +38,20 @@ def audit(
         Path | None, typer.Option(metavar="FILE", help="Also write the results as an HTML report.")
     ] = None,
     palette: Annotated[str | None, typer.Option(metavar="NAME", help="Audit only this palette.")] = None,
+    suspects: Annotated[
+        bool, typer.Option("--suspects", help="Judge the health check's suspects, outside the estimate.")
+    ] = False,
+    disagreements: Annotated[
+        bool, typer.Option("--disagreements", help="Settle the labels on which annotators differ.")
+    ] = False,
+    annotator: AnnotatorOption = None,
     per_genre: Annotated[int, typer.Option(min=1, help="Pages to sample for each genre.")] = 20,
     seed: SeedOption = 0,
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The local port. 0 picks a free one.")] = 0,
-    browser: Annotated[bool, typer.Option(help="Open the audit page in your browser.")] = True,
+    port: PortOption = 0,
+    browser: BrowserOption = True,
     as_json: JsonOption = False,
 ) -> None:
-    """Judge a sample of labels in the browser, and get their precision with an interval."""
+    """Judge a sample of labels in the browser, get their precision, and correct the wrong ones."""
     result = genrebench.audit(
         source,
         pages=pages,
@@ -52,6 +60,9 @@ def audit(
         export=export,
         report=report,
         palette=palette,
+        suspects=suspects,
+        disagreements=disagreements,
+        annotator=annotator,
         per_genre=per_genre,
         seed=seed,
         port=port,
@@ -65,7 +76,7 @@ def audit(
 def _print_tables(result: "Audit") -> None:
     for palette in result.palettes:
         print_table(*palette.table())
-        if caveat := palette.caveat():
-            print(printable(caveat))
+    for remark in result.remarks():
+        print(printable(remark))
     if result.comparison.overlaps:
         print_table(*result.comparison.commonest_pairs())

@@ -26,3 +26,8 @@ SeedOption = Annotated[int, typer.Option(min=0, help="Seed of every random choic
 MethodOption = Annotated[
     str, typer.Option(metavar="NAME", help="multiview, or santini for the 2006 paper's.")
 ]
+AnnotatorOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Who is at work, where several people are.")
+]
+PortOption = Annotated[int, typer.Option(min=0, max=65535, help="The local port. 0 picks a free one.")]
+BrowserOption = Annotated[bool, typer.Option(help="Open the page in your browser.")]

@@ -17,6 +17,9 @@ def train(
     outside: Annotated[
         list[str] | None, typer.Option(metavar="INPUT", help="Pages known to fit no genre.")
     ] = None,
+    verdicts: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="Correct or drop the labels judged wrong there.")
+    ] = None,
     method: MethodOption = "multiview",
     name: Annotated[
         str | None, typer.Option(help="The palette's name in predictions. Default: the input's.")
@@ -37,6 +40,7 @@ def train(
         output,
         unlabelled=unlabelled,
         outside=outside,
+        verdicts=verdicts or (),
         method=method,
         name=name,
         all_splits=all_splits,

@@ -3,6 +3,8 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sized
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _SECONDS_BETWEEN_LOG_LINES = 15
+_is_quiet = ContextVar("is_quiet", default=False)
 
 
 def say(message: str) -> None:
@@ -27,10 +30,22 @@ def track(
     items: Iterable[T], description: str, total: int | None = None, size_of: Callable[[T], int] = lambda _: 1
 ) -> Iterator[T]:
     """Yield the items, with a bar on a terminal and an occasional line in a log. A batch counts its size."""
+    if _is_quiet.get():
+        return iter(items)
     if total is None and isinstance(items, Sized):
         total = len(items)
     show = _with_bar if sys.stderr.isatty() else _with_log_lines
     return show(items, description, total, size_of)
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Show no progress of what this thread does meanwhile."""
+    token = _is_quiet.set(True)
+    try:
+        yield
+    finally:
+        _is_quiet.reset(token)
 
 
 def _with_bar(

@@ -43,9 +43,9 @@ def threshold_for_precision(model: Model, precision: float, verdicts: StrPath | 
 
 
 def _curve_of_verdicts(model: Model, path: StrPath) -> PrecisionCurve | None:
-    from genrebench.io.readers.verdicts import read_verdicts, sampling_weights
+    from genrebench.io.readers.verdicts import read_verdicts, sampling_weights, settled
 
-    saved = read_verdicts(path)
+    saved = [verdict for verdict in settled(read_verdicts(path)) if verdict.queue == "sample"]
     verdicts = [
         verdict
         for verdict in saved

@@ -96,18 +96,13 @@ def bar_figure(
     title: str,
     caption: str = "",
     number: str = "{:,.0f}",
-    intervals: Mapping[str, tuple[float, float]] | None = None,
 ) -> Figure:
     """Horizontal bars in the given order, each with its value as `number` formats it."""
     with new_figure(height=_height_for(len(values))) as (canvas, axes):
         colours = [COLOURS[value < 0] for value in values.values()]
         axes.barh(range(len(values)), list(values.values()), 0.68, color=colours)
-        for place, (name, value) in enumerate(values.items()):
-            end = value
-            if intervals and name in intervals:
-                axes.plot(intervals[name], (place, place), color=INK, linewidth=1.2, marker="|")
-                end = max(value, intervals[name][1])
-            _write_beside(axes, number.format(value), max(end, 0), place)
+        for place, value in enumerate(values.values()):
+            _write_beside(axes, number.format(value), max(value, 0), place)
         _name_bars(axes, list(values))
         return finish(canvas, caption, title)
 

@@ -6,6 +6,7 @@ from genrebench.benchmark.evaluation.palettes import Coverage, Overlap, PaletteC
 from genrebench.benchmark.evaluation.precision import PaletteAudit
 from genrebench.report.blocks import Block, Figure, Notice, Paragraph, Section, Table
 from genrebench.report.figures import bar_figure, matrix_figure, stacked_figure
+from genrebench.report.precision_chart import precision_figure
 
 
 def palettes_section(comparison: PaletteComparison, training: str = "") -> Section:
@@ -32,17 +33,20 @@ def palettes_section(comparison: PaletteComparison, training: str = "") -> Secti
     return Section("Predictions", blocks)
 
 
-def audit_section(audits: Sequence[PaletteAudit]) -> Section:
+def audit_section(
+    audits: Sequence[PaletteAudit], remarks: Sequence[str] = (), title: str = "Audit"
+) -> Section:
+    """Without `remarks`, the audits' own caveats are given."""
     judged = [audit for audit in audits if audit.total.judged]
+    notices = [Notice(text) for text in remarks or filter(None, (audit.caveat() for audit in judged))]
     if not judged:
-        return Section("Audit", [])
+        return Section(title, notices)
     method = Paragraph(
         "A random sample of each genre's labels was judged. An unsure verdict counts as incorrect, and the "
         "totals weight each genre by the pages that it labels."
     )
-    caveats = [Notice(caveat) for audit in judged if (caveat := audit.caveat())]
     tables = [Table(*audit.table()) for audit in judged]
-    return Section("Audit", [method, *caveats, *map(_precision_figure, judged), *tables])
+    return Section(title, [method, *notices, *map(precision_figure, judged), *tables])
 
 
 def _coverage_figure(coverages: Sequence[Coverage]) -> Figure:
@@ -65,14 +69,3 @@ def _overlap_figure(overlap: Overlap) -> Figure:
     rows, columns = zip(overlap.palettes, overlap.genres, strict=True)
     caption = f"The {sum(map(sum, overlap.together)):,} pages that both palettes label."
     return matrix_figure(overlap.together, rows, columns, " and ".join(overlap.palettes), caption)
-
-
-def _precision_figure(audit: PaletteAudit) -> Figure:
-    total = "Judged genres, weighted" if audit.unjudged else "Total, weighted"
-    rows = {**audit.genres, total: audit.judged_genres}
-    values = {name: row.precision for name, row in rows.items() if row.precision is not None}
-    intervals = {name: row.interval for name, row in rows.items()}
-    caption = f"From {audit.total.judged:,} verdicts, with 95% intervals."
-    if audit.unjudged:
-        caption += f" No label of {', '.join(audit.unjudged)} is judged, so the total is not known."
-    return bar_figure(values, f"Precision in {audit.palette}", caption, "{:.0%}", intervals)

@@ -34,7 +34,8 @@ class Overview:
     evaluation: Evaluation | None = None
     training: str = ""  # how the model that made the predictions was trained
     comparison: PaletteComparison | None = None
-    audits: Sequence[PaletteAudit] = ()
+    audits: Sequence[PaletteAudit] = ()  # of the predictions
+    label_audits: Sequence[PaletteAudit] = ()  # of the benchmark
     examples: Sequence[Table] = ()
 
 
@@ -42,13 +43,14 @@ def write_overview(path: Path, overview: Overview, kind: str) -> Path:
     return write_report(path, overview.title, _sections(overview), kind=kind, subtitle=_subtitle(overview))
 
 
-def write_benchmark_report(folder: Path) -> Path:
+def write_benchmark_report(folder: Path, audits: Sequence[PaletteAudit] = ()) -> Path:
     """Write the report of a benchmark that has its pages. It quotes some titles, so it is not published."""
     info = benchmark_info(folder)
     overview = Overview(
         info.palette.name,
         benchmark=info,
         pages=read_benchmark(folder),
+        label_audits=audits,
         examples=[labelled_examples(read_benchmark(folder))],
     )
     return write_overview(folder / REPORT_FILE, overview, "benchmark")
@@ -77,6 +79,7 @@ def _sections(overview: Overview) -> Iterator[Section]:
         yield benchmark_section(overview.benchmark, health)
     if health:
         yield health_section(health, pages, [] if overview.evaluation else accuracies, multi_label)
+    yield audit_section(overview.label_audits, title="Audit of the benchmark's labels")
     if overview.comparison:
         yield palettes_section(overview.comparison, overview.training)
     yield audit_section(overview.audits)

@@ -1,1 +1,1 @@
-from tests.browser import chromium, tab  # noqa: F401
+from tests.browser import chromium, firefox, tab  # noqa: F401

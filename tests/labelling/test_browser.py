@@ -2,87 +2,26 @@
 
 import http.client
 import json
-import re
 import signal
 import socket
-import subprocess
 import sys
-from contextlib import contextmanager
+from dataclasses import replace
 from urllib.parse import urlsplit
 
 import pytest
 
+import genrebench
 from genrebench.io.readers.verdicts import read_verdicts
-from genrebench.io.tables import write_rows
+from tests.invented import invented_pages
+from tests.labelling.sessions import READY, TITLE, TRAPS, auditing, press, serving, write_inputs
 
 expect = pytest.importorskip("playwright.sync_api").expect
-
-TITLE = "<script>document.title='ran'</script> =1+1"
-TRAPS = """<head><title>{title}</title><base href="{there}/">
-<meta http-equiv="refresh" content="0;url={there}/refresh">
-<link rel="stylesheet" href="{there}/css"><link rel="prefetch" href="{there}/prefetch">
-<link rel="preconnect" href="{there}"><link rel="preload" as="image" href="{there}/preload">
-<style>@import url({there}/import); @font-face {{font-family: f; src: url({there}/font)}}
-body {{opacity: 0; font-family: f; background: url({there}/background)}} h1 {{color: rgb(1, 2, 3)}}</style>
-</head><body onload="document.body.append('SCRIPT RAN')"><h1 id="addEventListener">Harmless heading</h1>
-<script>document.body.append('SCRIPT RAN'); fetch('{there}/fetch')</script>
-<img src="{there}/img" srcset="{there}/srcset 2x" onerror="document.body.append('SCRIPT RAN')">
-<iframe src="{there}/frame"></iframe><iframe srcdoc="<link rel=preconnect href={there}>"></iframe>
-<object data="{there}/object"></object><video poster="{there}/poster" src="{there}/video" autoplay></video>
-<svg><image href="{there}/svg"/></svg><noscript><img src="{there}/noscript">Without scripts</noscript>
-<a id="link" href="{there}/link" ping="{there}/ping" target="_top">A link</a>
-<form action="{there}/form"><input name="q"><button id="send">Send</button></form>"""
-
-
-def write_inputs(folder, bodies):
-    write_rows(folder / "pages.jsonl", ({"id": f"p{n}", "html": html} for n, html in enumerate(bodies)))
-    rows = (
-        {
-            "id": f"p{n}",
-            "palette": "mine",
-            "label": ("blog", "<b>shop")[n % 2],
-            "confidence": 0.9,
-            "model": "m",
-        }
-        for n in range(len(bodies))
-    )
-    write_rows(folder / "labels.parquet", rows)
 
 
 @pytest.fixture
 def folder(tmp_path):
     write_inputs(tmp_path, [f"<title>Page p{n}</title><p>Body of p{n}" for n in range(6)])
     return tmp_path
-
-
-@contextmanager
-def auditing(folder):
-    arguments = [
-        "audit",
-        "labels.parquet",
-        "--pages",
-        "pages.jsonl",
-        "--per-genre=2",
-        "--no-browser",
-        "--json",
-    ]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
-    with subprocess.Popen([sys.executable, "-m", "genrebench", *arguments], cwd=folder, **pipes) as process:
-        try:
-            said = ""
-            while not (found := re.search(r"http://\S+", said)):
-                line = process.stderr.readline()
-                assert line, said
-                said += line
-            yield process, found[0]
-        finally:
-            process.kill()
-
-
-def press(tab, key, then):
-    tab.wait_for_load_state()
-    tab.keyboard.press(key)
-    expect(tab.locator("#progress")).to_contain_text(then)
 
 
 def test_verdicts_are_saved_at_once_and_an_audit_resumes_after_a_kill(tab, folder):
@@ -104,9 +43,9 @@ def test_verdicts_are_saved_at_once_and_an_audit_resumes_after_a_kill(tab, folde
         press(tab, "R", "Page 3 of 4 · 2 judged")
         press(tab, "w", "Page 4 of 4")
         press(tab, "u", "4 judged")
-        with tab.expect_navigation():
-            tab.click("text=Finish Q")
-        assert "results are in your terminal" in tab.inner_text("main")
+        expect(tab.locator("tr", has_text="Total, weighted")).to_contain_text("50.0%")
+        tab.click("text=End the session")
+        expect(tab.locator("main")).to_contain_text("results are in your terminal")
         total = json.loads(process.communicate(timeout=120)[0])["palettes"][0]["total"]
         assert process.returncode == 0
     assert [total[name] for name in ("labelled", "right", "wrong", "unsure", "precision")] == [
@@ -135,11 +74,11 @@ def test_a_crawled_page_runs_no_script_and_opens_no_connection(tab, tmp_path):
             assert tab.inner_text("#title") == TITLE
             assert tab.title().startswith("Audit")
 
-            frame.locator("input").click()  # the keys work from inside the page too
+            frame.locator("h1").click()  # the keys work from inside the page too
             tab.keyboard.press("t")
-            expect(frame.locator("h1")).to_have_count(0)
-            expect(frame.locator("body")).to_contain_text("Harmless heading")
+            expect(frame.locator("h2")).to_have_text("Harmless heading")
             press(tab, "r", "Page 2 of 2")
+            expect(frame.locator("h2")).to_have_text("Harmless heading")  # the text view stays
         witness.setblocking(False)
         with pytest.raises(BlockingIOError):
             witness.accept()
@@ -184,3 +123,100 @@ def test_ctrl_c_prints_the_results(tab, folder):
         process.send_signal(signal.SIGINT)
         assert len(json.loads(process.communicate(timeout=120)[0])["verdicts"]) == 1
         assert process.returncode == 0
+
+
+def test_each_intended_action_saves_one_verdict(tab, tmp_path):
+    write_inputs(
+        tmp_path, [f"<title>Page {n}</title><input name=q>{'<a href=/>a</a>' * 200}" for n in range(6)]
+    )
+    saved = tmp_path / "labels.verdicts.jsonl"
+    with auditing(tmp_path) as (process, url):
+        tab.goto(url)
+        tab.wait_for_selector(READY)
+        title = tab.inner_text("#title")
+        # From the page's own clock, which a busy machine stretches less than the driver's.
+        tab.evaluate("""async () => {
+            const key = {key: "r", bubbles: true, view: window};
+            const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", key));
+            press();
+            await new Promise((done) => setTimeout(done, 250));
+            press();
+        }""")
+        expect(tab.locator("#last")).to_contain_text(f"right for “{title}”")
+        tab.wait_for_selector(READY)
+        assert len(read_verdicts(saved)) == 1
+
+        tab.dblclick("button.wrong", delay=100)
+        expect(tab.locator("#progress")).to_contain_text("Page 3")
+        tab.wait_for_selector(READY)
+        tab.frame_locator("iframe").locator("input").click()
+        tab.keyboard.type("red wool quilt")
+        expect(tab.locator("#typing")).to_be_visible()
+        tab.keyboard.press("Escape")
+        tab.keyboard.press("Tab")
+        expect(tab.locator("button.right")).to_be_focused()
+        assert [verdict.verdict for verdict in read_verdicts(saved)] == ["right", "wrong"]
+
+        press(tab, "z", "Page 2 of 4 · 1 judged")
+        press(tab, "ArrowRight", "Page 3")
+        press(tab, "q", "1 of 4 pages judged", "main")
+        press(tab, "q", "1 of 4 pages judged", "main")
+        press(tab, "Enter", "Page 2")  # back to the page that was skipped
+        assert process.poll() is None
+
+
+def test_a_tab_that_outlives_its_session_says_what_to_do(tab, folder):
+    with auditing(folder) as (_, url):
+        tab.goto(url)
+        tab.wait_for_selector(READY)
+    press(tab, "r", "genrebench has stopped, so that was not saved", "#warning")
+    with auditing(folder, f"--port={urlsplit(url).port}"):
+        press(tab, "r", "open the new address", "#warning")
+        tab.reload()
+        expect(tab.locator("h1")).to_have_text("This tab is out of date")
+    assert not (folder / "labels.verdicts.jsonl").exists()
+
+
+def test_framesets_and_waiting_content_can_be_read(tab, tmp_path):
+    prose = "The body of the article goes on and on. " * 10
+    frameset = (
+        "<frameset><frame name=main src=a.html><noframes><body><p>No <b>frames</b> here</noframes></frameset>"
+    )
+    waiting = f"""<nav><a href=/>Home</a></nav><div hidden><p id=a>{prose}</div>
+        <p id=b style="opacity: 0">{prose}
+        <div id=popup style="display: none; position: fixed">Subscribe now</div>"""
+    write_inputs(tmp_path, [frameset, waiting])
+    with auditing(tmp_path) as (_, url):
+        tab.goto(url)
+        frame = tab.frame_locator("iframe")
+        for position in range(2):
+            tab.goto(f"{url}judge-{position}")
+            tab.wait_for_selector(READY)
+            if tab.inner_text("#address") == "p0":
+                expect(frame.locator("b")).to_have_text("frames")
+                press(tab, "t", "Text only", "#view[aria-pressed=true]")
+                expect(frame.locator("p").last).to_have_text("No frames here")
+                expect(frame.locator("body")).to_contain_text("main: a.html")
+            else:
+                expect(frame.locator("#a")).to_be_visible()
+                expect(frame.locator("#b")).to_have_css("opacity", "1")
+                expect(frame.locator("#popup")).to_be_hidden()
+                press(tab, "t", "Text only", "#view[aria-pressed=true]")
+                expect(frame.locator("summary")).to_be_visible()
+                expect(frame.get_by_text("Home")).to_be_hidden()
+            tab.click("#view")
+
+
+def test_a_benchmarks_label_is_shown_with_its_evidence_and_corrected(tab, tmp_path):
+    pages = [replace(page, evidence="portal: https://list.example/") for page in invented_pages(count=3)]
+    options = {"views": "counts", "health": False, "jobs": 1}
+    genrebench.build(pages, tmp_path / "bench", **options)
+    with serving(tmp_path, "audit", "bench", "--annotator=ann") as (_, url):
+        tab.goto(url)
+        expect(tab.locator("#evidence")).to_contain_text("https://list.example/")
+        address, other = tab.inner_text("#address"), tab.locator(".genre").first
+        correction = other.get_attribute("value")
+        press(tab, other.get_attribute("data-key"), f"wrong, it is {correction}", "#last")
+    genrebench.build(pages, tmp_path / "bench", **options)
+    [page] = [page for page in genrebench.read(tmp_path / "bench") if page.url == address]
+    assert (page.label, page.label_origin) == (correction, "person")

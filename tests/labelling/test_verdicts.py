@@ -44,7 +44,7 @@ def test_plain_tables_are_read_as_people_save_them(tmp_path, name, content):
         ("id,answer\na,right\n", "no column 'verdict'"),
         ("id,verdict,confidence\na,right,93\n", "above 1"),
         ("id,verdict,confidence\na,right,high\n", "no valid confidence"),
-        ("format_version,id,verdict\n2,a,right\n", "newer genrebench"),
+        ("format_version,id,verdict\n3,a,right\n", "newer genrebench"),
     ],
 )
 def test_a_faulty_file_is_refused_with_the_cause(tmp_path, content, message):

@@ -73,16 +73,19 @@ class _Tally:
     def __init__(self) -> None:
         self.pages: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))  # hashed, by label
         self.reasons: Counter[str] = Counter()
+        self.labelled = 0  # pages, each of which may have several labels
 
     def add(self, row: Prediction) -> None:
         if row.label is None:
             self.reasons[row.reason or "no reason given"] += 1
         else:
-            self.pages[row.label].append(hash((row.id, row.url, row.file, row.offset)))
+            self.labelled += 1
+            for each in row.one_for_each_label():
+                self.pages[str(each.label)].append(hash((row.id, row.url, row.file, row.offset)))
 
     def coverage(self, palette: str) -> Coverage:
         genres = Counter({label: len(keys) for label, keys in sorted(self.pages.items())})
-        labelled = genres.total()
+        labelled = self.labelled
         pages = labelled + self.reasons.total()
         reasons = dict(self.reasons.most_common())
         return Coverage(

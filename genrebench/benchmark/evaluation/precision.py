@@ -64,10 +64,13 @@ class PaletteAudit:
             rows.append(["Total", *self.total.cells()[:4], None, None, percent_range(self.total.interval)])
         else:
             rows.append(["Total, weighted", *self.total.cells()])
-        if (precision := self.total.precision) is not None and not self.unjudged:
+        labelled = round(self.coverage * self.pages)
+        has_hybrids = self.total.labelled > labelled
+        if (precision := self.total.precision) is not None and not self.unjudged and not has_hybrids:
             shares = [f"{self.coverage * part:.1%}" for part in (1, precision, 1 - precision)]
             rows.append(["Share of all pages", shares[0], None, *shares[1:], None, None, None])
-        title = f"Palette {self.palette}: {self.total.labelled:,} of {self.pages:,} pages labelled"
+        title = f"Palette {self.palette}: {labelled:,} of {self.pages:,} pages labelled"
+        title += f", with {self.total.labelled:,} labels" if has_hybrids else ""
         return [*headers, "Precision", "95% interval"], rows, title
 
 
@@ -154,7 +157,11 @@ def _weighted(strata: Sequence[_Stratum]) -> tuple[float, float, float]:
     variance = sum(n * s.precision * (1 - s.precision) for n, s in zip(noises, strata, strict=True))
     # Kish's size from the weights alone, or a smaller one if the errors sit in thinly sampled genres.
     inverse_size = max(sum(noises), variance / (mean * (1 - mean)) if variance else 0)
+    return mean, *wilson_interval(mean, inverse_size)
+
+
+def wilson_interval(mean: float, inverse_size: float) -> tuple[float, float]:
     pull = _Z**2 * inverse_size
     centre = (mean + pull / 2) / (1 + pull)
     half = sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
-    return mean, max(centre - half, 0.0), min(centre + half, 1.0)
+    return max(centre - half, 0.0), min(centre + half, 1.0)

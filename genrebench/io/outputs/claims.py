@@ -43,7 +43,7 @@ def check_folder(output: StrPath, kind: str) -> None:
         return
     if not path.is_dir():
         raise InputError(f"{output} is a file; give a folder for the {kind}.")
-    marked = _kind_of(path)
+    marked = kind_of_folder(path)
     contents = {entry.name for entry in path.iterdir()} - DESKTOP_LITTER - {_KIND_FILE, _LOCK_FILE}
     if marked != kind and (marked or contents):
         raise InputError(f"{output} holds files that are no genrebench {kind}; choose a new or empty folder.")
@@ -114,16 +114,20 @@ def replacing_folder(output: StrPath, kind: str) -> Iterator[Path]:
 def _refuse_part_of_run(output: StrPath) -> None:
     """The next `run` would take it for its own result, or replace it."""
     path = Path(output).resolve()
-    if path.name in _MADE_BY_RUN and _kind_of(path.parent) == "run" and not is_held(path.parent / _LOCK_FILE):
+    if (
+        path.name in _MADE_BY_RUN
+        and kind_of_folder(path.parent) == "run"
+        and not is_held(path.parent / _LOCK_FILE)
+    ):
         raise InputError(f"{output} belongs to a run, and only `run` writes it; choose another output.")
 
 
-def _kind_of(folder: Path) -> str:
+def kind_of_folder(folder: Path) -> str:
     """Empty if the folder is unmarked, also where a full disk left the mark unwritten."""
     mark = folder / _KIND_FILE
     return mark.read_text("utf-8", "replace").strip() if mark.is_file() else ""
 
 
 def _mark(folder: Path, kind: str) -> None:
-    if not _kind_of(folder):
+    if not kind_of_folder(folder):
         (folder / _KIND_FILE).write_text(f"{kind}\n", "utf-8")

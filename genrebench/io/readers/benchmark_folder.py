@@ -49,6 +49,7 @@ class BenchmarkInfo:
     withheld: list[str] = field(default_factory=list)  # ids of the pages whose address was not published
     split_sizes: dict[str, int] = field(default_factory=dict)  # the number of pages
     label_origins: dict[str, int] = field(default_factory=dict)  # the number of pages
+    audit: dict[str, Any] | None = None  # the precision of the labels as they were collected
 
     @property
     def size(self) -> int:

@@ -12,7 +12,7 @@ from genrebench.io.readers.archives import archive_pages
 from genrebench.io.readers.documents import SNIFFED_BYTES, document_pages, looks_like_html
 from genrebench.io.readers.hub_dataset import hub_pages
 from genrebench.io.readers.source import Source
-from genrebench.io.readers.stored import benchmark_pages, crawl_pages
+from genrebench.io.readers.stored import benchmark_pages, crawl_pages, label_folder_pages
 from genrebench.io.readers.streams import first_bytes, suffix_of
 from genrebench.io.readers.table_batches import table_batches
 from genrebench.io.readers.table_pages import table_pages
@@ -27,6 +27,7 @@ READERS: dict[str, Callable[[Source, Counter[str]], Iterator[Page]]] = {
     "crawl": crawl_pages,
     "html": document_pages,
     "hub": hub_pages,
+    "label_folder": label_folder_pages,
     "parquet": partial(read_table, table_pages),
     "table": partial(read_table, table_pages),
     "text": document_pages,

@@ -86,7 +86,7 @@ class JudgedPages(Generic[T]):
 
 
 def twins(verdicts: Sequence[Verdict]) -> Callable[[Verdict], list[int]]:
-    """A look-up of the positions of those verdicts that are on the same page and label as another."""
+    """A look-up of the positions of the verdicts that share another's page, label, annotator and queue."""
     positions = defaultdict[str | None, set[int]](set)
     for position, verdict in enumerate(verdicts):
         for key in filter(None, (verdict.id, verdict.content_sha256)):
@@ -98,6 +98,7 @@ def twins(verdicts: Sequence[Verdict]) -> Callable[[Verdict], list[int]]:
             position
             for position in sorted(positions[other.id] | positions[other.content_sha256])
             if verdicts[position].covers(other.palette, other.label)
+            and (verdicts[position].annotator, verdicts[position].queue) == (other.annotator, other.queue)
             and (page.has_content_of(verdicts[position]) or page.has_id_of(verdicts[position]))
         ]
 
@@ -105,6 +106,6 @@ def twins(verdicts: Sequence[Verdict]) -> Callable[[Verdict], list[int]]:
 
 
 def once_each(verdicts: Sequence[Verdict]) -> list[Verdict]:
-    """The first verdict on each page and label."""
+    """Each annotator's first verdict on each page and label."""
     twins_of = twins(verdicts)
     return [verdict for position, verdict in enumerate(verdicts) if twins_of(verdict)[0] == position]

@@ -1,14 +1,20 @@
 """Read back the rows that `predict` wrote."""
 
+import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any
 
 from genrebench.core.errors import InputError
 from genrebench.io.files import StrPath
-from genrebench.io.readers.cells import number_in, text_in
+from genrebench.io.readers.cells import as_labels, number_in, text_in
 from genrebench.io.readers.rows import read_rows
+from genrebench.io.tables import Row
 
 _NEEDED = ("id", "palette", "label")
+_ROWS_SEARCHED = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +31,13 @@ class Prediction:
     file: str | None = None
     offset: int | None = None
     content_sha256: str | None = None  # where the page is at hand
+    other_labels: tuple[tuple[str, float | None], ...] = ()  # of a multi-label palette, with their chances
+
+    def one_for_each_label(self) -> list["Prediction"]:
+        if not self.other_labels:
+            return [self]
+        first = replace(self, other_labels=())
+        return [first, *(replace(first, label=name, confidence=chance) for name, chance in self.other_labels)]
 
 
 def read_predictions(path: StrPath) -> Iterator[Prediction]:
@@ -48,4 +61,24 @@ def read_predictions(path: StrPath) -> Iterator[Prediction]:
             url=text_in(row, "url"),
             file=text_in(row, "file"),
             offset=None if offset is None else int(offset),
+            other_labels=_other_labels(row),
         )
+
+
+def genres_of_predictions(path: StrPath, palette: str) -> list[str]:
+    """Also those that label no page, if the rows have `probabilities`."""
+    rows = (row for row in islice(read_rows(path), _ROWS_SEARCHED) if text_in(row, "palette") == palette)
+    return list(next(filter(None, map(_chances, rows)), {}))
+
+
+def _chances(row: Row) -> dict[str, float]:
+    cell: Any = row.get("probabilities")
+    with suppress(ValueError, TypeError):
+        cell = json.loads(cell)  # as CSV holds it
+    return cell if isinstance(cell, dict) else {}
+
+
+def _other_labels(row: Row) -> tuple[tuple[str, float | None], ...]:
+    others = as_labels(row.get("labels")) - as_labels(row["label"])
+    chances = _chances(row) if others else {}
+    return tuple((name, chances.get(name)) for name in sorted(others))

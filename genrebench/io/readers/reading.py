@@ -26,7 +26,7 @@ from genrebench.io.readers.unpacking import DamagedFile
 
 Fetch = Callable[[list[str]], Iterable[Page]]
 
-_MASKED = ("crawl", "benchmark", "hub")
+_MASKED = ("crawl", "benchmark", "hub", "label_folder")
 
 
 class Reading:

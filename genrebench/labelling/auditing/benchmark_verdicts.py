@@ -25,6 +25,9 @@ class EarlierAudits:
     def verdicts(self) -> list[Verdict]:
         return [*self.given, *once_each(list(self.saved.values()))]
 
+    def saved_as_built(self, as_built: Mapping[Verdict, Verdict]) -> list[Verdict]:
+        return once_each([as_built.get(hashed, hashed) for hashed in self.saved.values()])
+
     def save_in(self, benchmark: Path, as_built: Mapping[Verdict, Verdict]) -> None:
         """Give the saved verdicts their pages' new ids, and bring along those of other benchmarks."""
         updated = {old: as_built.get(hashed, hashed) for old, hashed in self.saved.items()}
@@ -35,7 +38,7 @@ class EarlierAudits:
 
         store = VerdictStore(benchmark / BENCHMARK_VERDICTS)
         if updated and store.is_writable():
-            store.rewrite(update)
+            store.amend(update)
 
 
 def read_audits(files: Iterable[StrPath], benchmarks: Iterable[Path]) -> EarlierAudits:

@@ -38,7 +38,7 @@ body { display: block !important }
 
 def sanitised_html(page: Page) -> str:
     tree = tree_of(utf8_markup(page.html or b"", page.content_type))
-    tree.unwrap_tags(["noscript", "noframes"])
+    tree.unwrap_tags(["noscript"])
     body = tree.body.attributes if tree.body else {}
     looks = "".join(f' {name}="{escape(body[name] or "")}"' for name in _LOOKS if name in body)
     cleaned = nh3.clean(

@@ -1,8 +1,9 @@
-"""Serve an annotation task to one person on this machine."""
+"""Serve a labelling or an audit to one person on this machine."""
 
 import os
 import re
 import secrets
+import webbrowser
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -10,22 +11,40 @@ from importlib.resources import files
 from socketserver import TCPServer
 from threading import Thread
 from typing import Any
+from urllib.parse import parse_qs
 
 from genrebench.core.errors import GenrebenchError, InputError
-from genrebench.io.readers.verdicts import ANSWERS
-from genrebench.labelling.auditing.task import AnnotationTask
+from genrebench.core.progress import say
+from genrebench.labelling.browser.page_views import page_html
+from genrebench.labelling.browser.task import Redirect, Request, Task, render
 
 _COMMON = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'"
-_FORM_POLICY = f"{_COMMON}; script-src 'self'; frame-src 'self'; form-action 'self'; frame-ancestors 'none'"
-# The origin is kept so that the form can hear keys pressed in the frame. Scripts stay forbidden.
+_OWN = "script-src 'self'; connect-src 'self'; frame-src 'self'; form-action 'self'"
+_SCREEN_POLICY = f"{_COMMON}; {_OWN}; frame-ancestors 'none'"
+# The origin is kept so that the screen can hear keys pressed in the frame. Scripts stay forbidden.
 _PAGE_POLICY = f"{_COMMON}; font-src data:; form-action 'none'; sandbox allow-same-origin"
-_ROUTE = re.compile(r"(?P<action>[a-z.]*)-?(?P<position>[0-9]{1,9})?")
+_ROUTE = re.compile(r"(?P<action>[a-z.]*)-?(?P<position>[0-9]{1,9})?(?:\?(?P<query>.*))?")
+_SCRIPTS = ("workbench.js", "frame.js")
+_MOST_FORM_BYTES = 100_000
+_OLD_ADDRESS = (
+    "This address belongs to a session that has ended. Every answer that was shown as saved is kept. "
+    "To go on, open the new address that genrebench printed in your terminal."
+)
 
 
-class AuditServer(ThreadingHTTPServer):
+def serve(task: Task, port: int, browser: bool) -> None:
+    """Return when the person ends the session or presses Ctrl-C."""
+    with WorkbenchServer(task, port) as server, suppress(KeyboardInterrupt):
+        say(f"Open {server.url} to begin. End the session there, or press Ctrl-C here.")
+        if browser:
+            Thread(target=webbrowser.open, args=[server.url], daemon=True).start()
+        server.serve_forever(0.1)
+
+
+class WorkbenchServer(ThreadingHTTPServer):
     allow_reuse_address = os.name != "nt"  # on Windows it would share a port that is in use
 
-    def __init__(self, task: AnnotationTask, port: int = 0) -> None:
+    def __init__(self, task: Task, port: int = 0) -> None:
         try:
             super().__init__(("127.0.0.1", port), _Handler)
         except OSError as error:
@@ -37,33 +56,32 @@ class AuditServer(ThreadingHTTPServer):
     def server_bind(self) -> None:
         TCPServer.server_bind(self)  # without the name look-up of HTTPServer, which can take many seconds
 
-    def serve_until_finished(self) -> None:
-        """Return when the person clicks Finish or presses Ctrl-C."""
-        with self, suppress(KeyboardInterrupt):
-            self.serve_forever(0.1)
-
 
 class _Handler(BaseHTTPRequestHandler):
-    server: AuditServer
+    server: WorkbenchServer
     timeout = 60
+    wbufsize = -1  # one write for the headers and the body
 
     def do_GET(self) -> None:
         secret, _, route = self.path[1:].partition("/")
-        match = _ROUTE.fullmatch(route)
         with suppress(ConnectionError):  # the browser moved on
+            form = self._form()
             if not self._is_own(secret):
-                self.send_error(HTTPStatus.FORBIDDEN, "Open the address that genrebench audit printed")
-            elif not match:
-                self.send_error(HTTPStatus.NOT_FOUND)
-            else:
-                try:
-                    act = self._change if self.command == "POST" else self._show
-                    act(match["action"], int(match["position"] or 0))
-                except (GenrebenchError, OSError) as error:
-                    explanation = f"{error} Mend that, then reload this page"
-                    self.send_error(HTTPStatus.INTERNAL_SERVER_ERROR, "The verdict file failed", explanation)
+                self._tell(HTTPStatus.FORBIDDEN, "This tab is out of date", _OLD_ADDRESS)
+                return
+            try:
+                self._answer(_ROUTE.fullmatch(route), form)
+            except InputError as error:
+                self._tell(HTTPStatus.BAD_REQUEST, "That was not saved", str(error))
+            except (GenrebenchError, OSError) as error:
+                self._tell(HTTPStatus.INTERNAL_SERVER_ERROR, "That was not saved", f"{error} Try again.")
 
     do_POST = do_GET
+
+    def _form(self) -> str:
+        length = self.headers.get("Content-Length", "")
+        size = min(int(length), _MOST_FORM_BYTES) if length.isdecimal() else 0
+        return self.rfile.read(size).decode("utf-8", "replace")
 
     def _is_own(self, secret: str) -> bool:
         """Another site can reach loopback through the browser, also under a host name of its own."""
@@ -75,40 +93,46 @@ class _Handler(BaseHTTPRequestHandler):
             and secrets.compare_digest(secret.encode(), self.server.secret.encode())
         )
 
-    def _show(self, action: str, position: int) -> None:
+    def _answer(self, route: re.Match[str] | None, form: str) -> None:
+        if route is None:
+            self._send_outcome(None)
+            return
         task = self.server.task
-        size = len(task)
-        if not action:
-            self._go_to(task.next_unjudged())
-        elif action == "judge" and position <= size:
-            self._send(task.form_html(position))
-        elif action in ("page", "text") and position < size:
-            self._send(task.page_html(position, as_text=action == "text"), policy=_PAGE_POLICY)
-        elif action == "keys.js":
-            self._send(files(__package__).joinpath("keys.js").read_text("utf-8"), "text/javascript")
-        else:
-            self.send_error(HTTPStatus.NOT_FOUND)
-
-    def _change(self, action: str, position: int) -> None:
-        task = self.server.task
-        if action in ANSWERS and position < len(task):
-            task.judge(position, action)
-            self._go_to(task.next_unjudged(position + 1))
-        elif action == "finish":
-            self._send(task.form_html(None))
+        request = Request(route["action"], int(route["position"] or 0), parse_qs(form or route["query"]))
+        if self.command == "POST" and request.action == "finish":
+            self._tell(
+                HTTPStatus.OK, "Session ended", "The results are in your terminal. You can close this tab."
+            )
+            self.wfile.flush()
             Thread(target=self.server.shutdown, daemon=True).start()
+        elif self.command == "POST":
+            self._send_outcome(task.act(request))
+        elif request.action in _SCRIPTS:
+            self._send(files(__package__).joinpath(request.action).read_text("utf-8"), "text/javascript")
+        elif request.action in ("page", "text") and (page := task.page_at(request.position)):
+            self._send(page_html(page, as_text=request.action == "text"), policy=_PAGE_POLICY)
         else:
-            self.send_error(HTTPStatus.NOT_FOUND)
+            self._send_outcome(task.show(request))
 
-    def _go_to(self, position: int) -> None:
-        self.send_response(HTTPStatus.SEE_OTHER)
-        self.send_header("Location", f"judge-{position}")
-        self.send_header("Content-Length", "0")
-        self.end_headers()
+    def _send_outcome(self, outcome: str | Redirect | None) -> None:
+        if isinstance(outcome, Redirect):
+            self.send_response(HTTPStatus.SEE_OTHER)
+            self.send_header("Location", outcome.route)
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+        elif outcome is None:
+            self._tell(HTTPStatus.NOT_FOUND, "No such page", "Open the address that genrebench printed.")
+        else:
+            self._send(outcome)
 
-    def _send(self, text: str, kind: str = "text/html", policy: str = _FORM_POLICY) -> None:
+    def _tell(self, status: HTTPStatus, heading: str, message: str) -> None:
+        self._send(render("message.html", heading=heading, message=message), status=status)
+
+    def _send(
+        self, text: str, kind: str = "text/html", policy: str = _SCREEN_POLICY, status: int = HTTPStatus.OK
+    ) -> None:
         body = text.encode("utf-8", "replace")
-        self.send_response(HTTPStatus.OK)
+        self.send_response(status)
         self.send_header("Content-Type", f"{kind}; charset=utf-8")
         self.send_header("Content-Length", str(len(body)))
         self.send_header("Content-Security-Policy", policy)

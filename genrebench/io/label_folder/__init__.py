@@ -1,0 +1,1 @@
+"""The folder that `label` fills: a pile of pages, and the journal of their labels."""

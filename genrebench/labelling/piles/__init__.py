@@ -1,0 +1,1 @@
+"""Labelling a pile of pages: by a person, from a sheet, or by a language model."""

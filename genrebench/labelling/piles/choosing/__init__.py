@@ -1,0 +1,1 @@
+"""Which pages are worth a label next."""

@@ -1,0 +1,194 @@
+"""What the person labelling sees, and where their answers go."""
+
+from collections import Counter
+from threading import RLock
+from typing import NamedTuple
+
+from genrebench.core.errors import InputError
+from genrebench.core.label_origins import PERSON
+from genrebench.core.page import Page
+from genrebench.core.palette import Genre
+from genrebench.io.label_folder.labelling import Label
+from genrebench.io.readers.verdicts import NO_GENRE
+from genrebench.io.tables import Row
+from genrebench.labelling.browser.task import Redirect, Request, Task, render, with_keys
+from genrebench.labelling.piles.background import BackgroundChooser
+from genrebench.labelling.piles.choosing.chooser import Chooser
+from genrebench.labelling.piles.genres import add_genre, change_genre
+from genrebench.labelling.piles.summary import summary_of
+from genrebench.labelling.piles.workbench import Snapshot, Workbench
+
+_MOST_HITS, _MOST_LISTED = 200, 50
+
+
+class _Given(NamedTuple):
+    page: str
+    title: str
+    answer: str
+    undoing: Row
+
+
+class LabelTask(Task):
+    """A page's position is its place in the pile's random order."""
+
+    def __init__(self, workbench: Workbench, chooser: Chooser, annotator: str | None = None) -> None:
+        self._workbench, self._labelling, self._annotator = workbench, workbench.labelling, annotator
+        self._positions = {page: position for position, page in enumerate(workbench.order)}
+        self._lock = RLock()
+        self._history: list[_Given] = []
+        self._query, self._hits, self._only_random = "", list[str](), False
+        self._counts = self._own_counts()
+        self.background = BackgroundChooser(chooser, self._snapshot)
+
+    def page_at(self, position: int) -> Page | None:
+        order = self._workbench.order
+        return self._workbench.pile.page(order[position]) if position < len(order) else None
+
+    def show(self, request: Request) -> str | Redirect | None:
+        if request.action == "results":  # without the lock, as it waits for the model
+            return self._results()
+        with self._lock:
+            match request.action:
+                case "":
+                    return self._next()
+                case "judge" if request.position < len(self._positions):
+                    return self._question(request.position)
+                case "search":
+                    return self._search(request.text("q"))
+                case "genres":
+                    return self._screen("genres.html", genres=self._labelling.palette.genres)
+        return None
+
+    def act(self, request: Request) -> Redirect | None:
+        with self._lock:
+            route = self._act(request)
+            self._counts = self._own_counts()
+            self.background.retrain()
+            return route
+
+    def _act(self, request: Request) -> Redirect | None:
+        match request.action:
+            case "label" | "skip" if request.position < len(self._positions):
+                self._answer(self._workbench.order[request.position], request)
+                return self._next()
+            case "undo" if self._history:
+                self._labelling.record([self._history[-1].undoing])
+                return self._to(self._history.pop().page)
+            case "genre":
+                self._edit_genre(request)
+                return Redirect("genres")
+            case "random":
+                self._only_random, self._query, self._hits = not self._only_random, "", []
+                return self._next()
+        return None
+
+    def _answer(self, page: str, request: Request) -> None:
+        if request.action == "skip":
+            event, answer = {"event": "skip", "id": page, "label_origin": PERSON}, "a skip"
+        else:
+            chosen = frozenset(request.fields.get("genre", ()))
+            if not chosen or not chosen <= {*self._labelling.palette.names, NO_GENRE}:
+                raise InputError("The genres have changed in another tab; reload this page.")
+            label = Label(chosen - {NO_GENRE}, PERSON, self._annotator)
+            event, answer = label.as_event(page), " + ".join(label.names)
+        self._labelling.record([event])
+        undoing = {"event": f"undo_{event['event']}", "id": page, "label_origin": PERSON}
+        self._history.append(_Given(page, self._workbench.entries[page].title or page, answer, undoing))
+
+    def _edit_genre(self, request: Request) -> None:
+        words = tuple(filter(None, map(str.strip, request.text("words").split(","))))
+        genre = Genre(request.text("name"), request.text("description"), words)
+        if old := request.text("old"):
+            change_genre(self._labelling, old, genre)
+        else:
+            add_genre(self._labelling, genre)
+
+    def _next(self) -> Redirect:
+        workbench = self._workbench
+        if hit := next(workbench.open_among(self._hits, PERSON), None):
+            return self._to(hit)
+        self._query, self._hits = "", []
+        pages = workbench.with_random_stream(() if self._only_random else self.background.chosen, 1, PERSON)
+        return self._to(pages[0]) if pages else Redirect("results")
+
+    def _to(self, page: str) -> Redirect:
+        return Redirect(f"judge-{self._positions[page]}")
+
+    def _snapshot(self) -> Snapshot:
+        with self._lock:
+            return self._workbench.snapshot(PERSON)
+
+    def _own_counts(self) -> Counter[str | None]:
+        """People's labels by genre, and under None their pages."""
+        own = (
+            labels[-1]
+            for every in self._labelling.given.values()
+            if (labels := [label for label in every if label.origin == PERSON])
+        )
+        return Counter(name for label in own for name in (None, *label.names))
+
+    def _screen(self, template: str, **values: object) -> str:
+        return render(
+            template,
+            name=self._labelling.palette.name,
+            counts=self._counts,
+            pile_size=len(self._positions),
+            query=self._query,
+            only_random=self._only_random,
+            last=self._history[-1] if self._history else None,
+            **values,
+        )
+
+    def _question(self, position: int) -> str:
+        """It shows neither a model's guess nor whether the page is a random one: both would sway."""
+        page = self._workbench.order[position]
+        label = self._labelling.label_of(page)
+        return self._screen(
+            "label.html",
+            position=position,
+            title=self._workbench.entries[page].title,
+            address=self._workbench.pile.page(page).url or page,
+            genres=with_keys(self._labelling.palette.genres),
+            own=label.names if label and label.origin == PERSON else [],
+        )
+
+    def _search(self, query: str) -> str | Redirect:
+        self._query, self._hits = (
+            query,
+            self._workbench.pile.search(query.split(), _MOST_HITS, needs_all=True),
+        )
+        if not query:
+            return self._next()
+        return self._screen(
+            "search.html", hits=self._listed(self._hits), found=len(self._hits), most=_MOST_HITS
+        )
+
+    def _listed(self, pages: list[str]) -> list[dict[str, object]]:
+        return [
+            {
+                "route": self._to(page).route,
+                "entry": self._workbench.entries[page],
+                "label": label
+                if (label := self._labelling.label_of(page)) and label.origin == PERSON
+                else None,
+            }
+            for page in pages[:_MOST_LISTED]
+        ]
+
+    def _results(self) -> str:
+        from genrebench.labelling.piles.charts import figures_of  # matplotlib is slow to load
+
+        estimate = self.background.estimate()
+        figures = figures_of(estimate) if estimate else []
+        with self._lock:
+            labels = self._workbench.labels()
+            skipped = [page for page, origin in sorted(self._labelling.skipped) if origin == PERSON]
+            waiting = [page for page in skipped if page in self._positions and page not in labels]
+            return self._screen(
+                "results.html",
+                summary=summary_of(self._workbench, estimate),
+                figures=figures,
+                skipped=self._listed(waiting),
+                recent=self._listed([page for page in reversed(labels) if labels[page].origin == PERSON]),
+                is_done=next(self._workbench.open_among(self._workbench.order, PERSON), None) is None,
+            )

@@ -1,0 +1,94 @@
+"""A pile with its labels: which pages come next, and which are set apart to measure the model."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from genrebench.core.label_origins import MODEL
+from genrebench.core.palette import Palette
+from genrebench.core.sampling import RandomOrder
+from genrebench.io.label_folder.labelling import Label, Labelling
+from genrebench.io.label_folder.pile import Pile
+
+RANDOM_EVERY = 5  # one page in so many comes from the random stream
+
+_MOST_RANDOM_PAGES, _MOST_TRAINING_PAGES = 2000, 3000
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The labels at one moment, for a thread that learns while the person goes on."""
+
+    palette: Palette
+    training: Mapping[str, Label]  # in the order of labelling
+    random: Mapping[str, Label]
+    closed: frozenset[str]  # pages that need no label
+
+    @cached_property
+    def found(self) -> dict[str, int]:
+        counts = Counter(genre for label in self.training.values() for genre in label.genres)
+        return {genre: counts[genre] for genre in self.palette.names}
+
+
+class Workbench:
+    def __init__(self, labelling: Labelling, pile: Pile, seed: int = 0) -> None:
+        self.labelling, self.pile, self.seed = labelling, pile, seed
+        order = RandomOrder(seed, "pile")
+        # Error pages and walls come last, as no model labels them.
+        ranked = sorted(
+            pile.entries(), key=lambda entry: (bool(entry.defect), order.rank(entry.content_sha256))
+        )
+        self.entries = {entry.id: entry for entry in ranked}
+        self.order: Sequence[str] = list(self.entries)
+
+    def labels(self) -> dict[str, Label]:
+        return {page: label for page, label in self.labelling.labels().items() if page in self.entries}
+
+    def open_among(self, pages: Iterable[str], origin: str) -> Iterator[str]:
+        return (page for page in pages if self.labelling.needs_label(page, origin))
+
+    def is_random_turn(self, origin: str, later: int = 0) -> bool:
+        given = sum(label.origin == origin for labels in self.labelling.given.values() for label in labels)
+        return (given + later + 1) % RANDOM_EVERY == 0
+
+    def with_random_stream(self, chosen: Iterable[str], count: int, origin: str) -> list[str]:
+        """The next pages. The random stream also fills in where too few were chosen."""
+        pages: dict[str, None] = {}
+        random, chosen = (
+            (page for page in self.open_among(each, origin) if page not in pages)
+            for each in (self.order, chosen)
+        )
+        turns = [self.is_random_turn(origin, later) for later in range(RANDOM_EVERY)]
+        for turn in range(count):
+            page = (None if turns[turn % RANDOM_EVERY] else next(chosen, None)) or next(random, None)
+            if page is None:
+                break
+            pages[page] = None
+        return list(pages)
+
+    def snapshot(self, origin: str) -> Snapshot:
+        labels = self.labels()
+        random = dict(islice(self._random_stream(labels), min(len(labels) // 2, _MOST_RANDOM_PAGES)))
+        others = [page for page in labels if page not in random]
+        kept = set(sorted(others, key=lambda page: labels[page].origin == MODEL)[:_MOST_TRAINING_PAGES])
+        touched = {*labels, *(page for page, _ in self.labelling.skipped)}
+        return Snapshot(
+            palette=self.labelling.palette,
+            training={page: labels[page] for page in others if page in kept},
+            random=random,
+            closed=frozenset(touched - set(self.open_among(touched, origin))),
+        )
+
+    def _random_stream(self, labels: Mapping[str, Label]) -> Iterator[tuple[str, Label]]:
+        """The pile in its random order, up to the first gap.
+
+        A page that was chosen before its turn joins when that comes: leaving it out would bend the sample.
+        """
+        skipped = {page for page, _ in self.labelling.skipped}
+        for page in self.order:
+            if (label := labels.get(page)) and not self.labelling.is_outdated(label):
+                yield page, label
+            elif page not in skipped:
+                return
