@@ -190,3 +190,22 @@ def test_the_command_prints_one_object(cli, tmp_path):
     result = json.loads(cli("label", "pile.jsonl", "-o", "mine", *options, cwd=tmp_path).stdout)
     assert (result["pages"], result["genres"]) == (9, {"shop": {"person": 1}, "forum": {}, "none": {}})
     assert len(list(read_rows(tmp_path / "next.csv"))) == 3
+
+
+@pytest.mark.parametrize(
+    "answers",
+    [
+        ["none"],
+        ["shop", "none"],
+        ["shop", "forum"],
+        ["shop+forum"],
+        ["shop+forum", "none", "none"],
+        ["shop+forum", "shop", "none"],
+        ["shop", "shop", "forum", "none"],
+    ],
+)
+def test_the_first_few_labels_are_enough_to_choose_by(tmp_path, answers):
+    rows = [{"id": page.id, "label": answer} for page, answer in zip(pile(), answers, strict=False)]
+    write_rows(tmp_path / "sheet.csv", rows)
+    imported(tmp_path / "a", tmp_path / "sheet.csv", export=tmp_path / "next.csv")
+    assert len(list(read_rows(tmp_path / "next.csv"))) == len(pile()) - len(answers)

@@ -1,5 +1,6 @@
 """A label folder's genres and labels, as its journal leaves them."""
 
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
@@ -13,6 +14,7 @@ from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.io.files import StrPath
 from genrebench.io.journal import append_rows, read_journal
+from genrebench.io.label_folder.pile import PILE_FILE
 from genrebench.io.outputs.claims import kind_of_folder
 from genrebench.io.readers.corrections import repaired
 from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, NO_GENRE, Verdict, read_verdicts
@@ -51,7 +53,8 @@ class Labelling:
     folder: Path
     palette: Palette = field(default_factory=lambda: Palette("", ()))
     mask: Mask = NO_MASK
-    given: dict[str, list[Label]] = field(default_factory=dict)  # by page, in the order of labelling
+    given: dict[str, tuple[Label, ...]] = field(default_factory=dict)  # by page, in the order of labelling
+    origins: Counter[str] = field(default_factory=Counter)  # of all labels given
     skipped: set[tuple[str, str]] = field(default_factory=set)  # pages, each with the origin that passed
     verdicts: dict[str, list[Verdict]] = field(default_factory=dict)  # by page
     renamed: dict[str, str] = field(default_factory=dict)
@@ -69,6 +72,12 @@ class Labelling:
                 raise InputError(f"{path} was written by a newer genrebench; upgrade genrebench to read it.")
         labelling.read_verdicts()
         return labelling
+
+    def copy(self) -> Self:
+        """For another thread to read at leisure."""
+        return replace(
+            self, given=self.given.copy(), origins=self.origins.copy(), skipped=self.skipped.copy()
+        )
 
     def read_verdicts(self) -> None:
         self.verdicts, audited = {}, self.folder / BENCHMARK_VERDICTS
@@ -128,12 +137,14 @@ class Labelling:
                 for old, new in event.get("renamed", {}).items():
                     self._rename(old, new)
             case "label" if event["label_origin"] in _TRUST:
-                label = Label(frozenset(event["labels"]), event["label_origin"], event["annotator"])
-                self.given.setdefault(event["id"], []).append(
-                    replace(label, choices=len(self.palette.genres))
-                )
+                genres, choices = frozenset(event["labels"]), len(self.palette.genres)
+                label = Label(genres, event["label_origin"], event["annotator"], choices)
+                self.given[event["id"]] = (*self.given.get(event["id"], ()), label)
+                self.origins[label.origin] += 1
             case "undo_label":
-                self.given[event["id"]].pop()
+                *kept, undone = self.given[event["id"]]
+                self.given[event["id"]] = tuple(kept)
+                self.origins[undone.origin] -= 1
             case "skip":
                 self.skipped.add((event["id"], event["label_origin"]))
             case "undo_skip":
@@ -143,12 +154,13 @@ class Labelling:
 
     def _rename(self, old: str, new: str) -> None:
         self.renamed = {was: new if now == old else now for was, now in self.renamed.items()} | {old: new}
-        for labels in self.given.values():
-            labels[:] = [
+        for page, labels in self.given.items():
+            self.given[page] = tuple(
                 replace(label, genres=label.genres - {old} | {new}) if old in label.genres else label
                 for label in labels
-            ]
+            )
 
 
 def is_label_folder(folder: StrPath) -> bool:
-    return kind_of_folder(Path(folder)) == KIND and (Path(folder) / LABELS_FILE).is_file()
+    path = Path(folder)
+    return (path / LABELS_FILE).is_file() and ((path / PILE_FILE).is_file() or kind_of_folder(path) == KIND)

@@ -89,7 +89,7 @@ function press(event) {
   }
   if (takesText(event.target)) return event.key === "Escape" && event.target.blur();
   const key = keyOf(event);
-  if (key === "enter" && !isInFrame && event.target.matches("a, button:not(.genre)")) return;
+  if (key === "enter" && !isInFrame && event.target.matches("a, button:not(.genre, #several, #view)")) return;
   const control = [...document.querySelectorAll("[data-key]")].find((each) => each.dataset.key === key);
   if (!control?.offsetParent) return;
   event.preventDefault();

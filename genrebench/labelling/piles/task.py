@@ -116,7 +116,8 @@ class LabelTask(Task):
 
     def _snapshot(self) -> Snapshot:
         with self._lock:
-            return self._workbench.snapshot(PERSON)
+            workbench = self._workbench.copy()
+        return workbench.snapshot(PERSON)
 
     def _own_counts(self) -> Counter[str | None]:
         """People's labels by genre, and under None their pages."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -43,15 +44,16 @@ class Workbench:
         self.entries = {entry.id: entry for entry in ranked}
         self.order: Sequence[str] = list(self.entries)
 
+    def copy(self) -> "Workbench":
+        twin = copy(self)
+        twin.labelling = self.labelling.copy()
+        return twin
+
     def labels(self) -> dict[str, Label]:
         return {page: label for page, label in self.labelling.labels().items() if page in self.entries}
 
     def open_among(self, pages: Iterable[str], origin: str) -> Iterator[str]:
         return (page for page in pages if self.labelling.needs_label(page, origin))
-
-    def is_random_turn(self, origin: str, later: int = 0) -> bool:
-        given = sum(label.origin == origin for labels in self.labelling.given.values() for label in labels)
-        return (given + later + 1) % RANDOM_EVERY == 0
 
     def with_random_stream(self, chosen: Iterable[str], count: int, origin: str) -> list[str]:
         """The next pages. The random stream also fills in where too few were chosen."""
@@ -60,9 +62,9 @@ class Workbench:
             (page for page in self.open_among(each, origin) if page not in pages)
             for each in (self.order, chosen)
         )
-        turns = [self.is_random_turn(origin, later) for later in range(RANDOM_EVERY)]
-        for turn in range(count):
-            page = (None if turns[turn % RANDOM_EVERY] else next(chosen, None)) or next(random, None)
+        given = self.labelling.origins[origin]
+        for turn in range(given + 1, given + count + 1):
+            page = (next(chosen, None) if turn % RANDOM_EVERY else None) or next(random, None)
             if page is None:
                 break
             pages[page] = None
