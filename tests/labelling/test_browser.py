@@ -29,7 +29,7 @@ def test_verdicts_are_saved_at_once_and_an_audit_resumes_after_a_kill(tab, folde
     with auditing(folder) as (_, url):
         tab.goto(url)
         page, label = tab.inner_text("#address"), tab.inner_text("#label")
-        expect(tab.frame_locator("iframe").locator("p")).to_have_text(f"Body of {page}")
+        expect(tab.frame_locator("#page").locator("p")).to_have_text(f"Body of {page}")
         press(tab, "w", "Page 2 of 4 · 1 judged")
         press(tab, "ArrowLeft", "Page 1 of 4")
         expect(tab.locator("[aria-pressed=true]")).to_contain_text("Wrong")
@@ -63,7 +63,7 @@ def test_a_crawled_page_runs_no_script_and_opens_no_connection(tab, tmp_path):
         write_inputs(tmp_path, [TRAPS.format(there=there, title=TITLE)] * 2)
         with auditing(tmp_path) as (_, url):
             tab.goto(url)
-            frame = tab.frame_locator("iframe")
+            frame = tab.frame_locator("#page")
             expect(frame.locator("h1")).to_have_css("color", "rgb(1, 2, 3)")
             expect(frame.locator("body")).to_have_css("opacity", "1")
             frame.locator("#link").click()
@@ -149,7 +149,7 @@ def test_each_intended_action_saves_one_verdict(tab, tmp_path):
         tab.dblclick("button.wrong", delay=100)
         expect(tab.locator("#progress")).to_contain_text("Page 3")
         tab.wait_for_selector(READY)
-        tab.frame_locator("iframe").locator("input").click()
+        tab.frame_locator("#page").locator("input").click()
         tab.keyboard.type("red wool quilt")
         expect(tab.locator("#typing")).to_be_visible()
         tab.keyboard.press("Escape")
@@ -184,11 +184,12 @@ def test_framesets_and_waiting_content_can_be_read(tab, tmp_path):
     )
     waiting = f"""<nav><a href=/>Home</a></nav><div hidden><p id=a>{prose}</div>
         <p id=b style="opacity: 0">{prose}
-        <div id=popup style="display: none; position: fixed">Subscribe now</div>"""
+        <div id=popup style="display: none; position: absolute">Subscribe now</div>
+        <div id=banner style="position: fixed">We use cookies</div>"""
     write_inputs(tmp_path, [frameset, waiting])
     with auditing(tmp_path) as (_, url):
         tab.goto(url)
-        frame = tab.frame_locator("iframe")
+        frame = tab.frame_locator("#page")
         for position in range(2):
             tab.goto(f"{url}judge-{position}")
             tab.wait_for_selector(READY)
@@ -201,6 +202,7 @@ def test_framesets_and_waiting_content_can_be_read(tab, tmp_path):
                 expect(frame.locator("#a")).to_be_visible()
                 expect(frame.locator("#b")).to_have_css("opacity", "1")
                 expect(frame.locator("#popup")).to_be_hidden()
+                expect(frame.locator("#banner")).to_be_hidden()
                 press(tab, "t", "Text only", "#view[aria-pressed=true]")
                 expect(frame.locator("summary")).to_be_visible()
                 expect(frame.get_by_text("Home")).to_be_hidden()

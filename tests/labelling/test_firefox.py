@@ -33,7 +33,7 @@ def test_the_keys_of_an_audit_and_its_sandbox(firefox, tmp_path):
             find(firefox, READY)
             type_keys(firefox, "rr")
             wait_for_progress(firefox, "Page 2 of 4")
-            firefox.switch_to_frame(find(firefox, "iframe"))
+            firefox.switch_to_frame(find(firefox, "#page"))
             assert "SCRIPT RAN" not in find(firefox, "body").text
             assert "Without scripts" in find(firefox, "body").text
             for control in ("#link", "#send", "input"):

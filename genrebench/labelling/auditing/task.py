@@ -110,8 +110,8 @@ class AuditTask(Task):
 
     def _next_unjudged(self, start: int) -> Redirect:
         """Skipped pages do not come round again unasked; the results lead back to them."""
-        own = self.own_verdicts()
-        return Redirect(f"judge-{next((at for at in range(start, len(own)) if not own[at]), len(own))}")
+        position = _first_gap(self.own_verdicts(), start)
+        return Redirect(f"judge-{len(self.rows) if position is None else position}")
 
     def _screen(self, position: int) -> str:
         own = self.own_verdicts()
@@ -119,6 +119,7 @@ class AuditTask(Task):
             "audit.html",
             heading=_HEADINGS[self.queue] + (f" by {self.annotator}" if self.annotator else ""),
             position=position,
+            next_position=_first_gap(own, position + 1),
             judged=len(own) - own.count(None),
             total=len(own),
             last=self._history[-1] if self._history else None,
@@ -152,6 +153,10 @@ class AuditTask(Task):
             "tables": [palette.table() for palette in judged],
             "file": self.store.path,
         }
+
+
+def _first_gap(verdicts: Sequence[Verdict | None], start: int) -> int | None:
+    return next((position for position in range(start, len(verdicts)) if not verdicts[position]), None)
 
 
 def _in_words(verdict: Verdict) -> str:

@@ -1,5 +1,5 @@
 // The server draws every screen. This script swaps them in, and gives each control the key in its `data-key`.
-import { prepare } from "./frame.js";
+import { Frames } from "./frame.js";
 
 const PAUSE_BETWEEN_ANSWERS = 350; // milliseconds: a quicker second press is a slip, on a page not yet seen
 const NO_SERVER =
@@ -7,6 +7,11 @@ const NO_SERVER =
   "Run the same command again, and open the address that it prints.";
 
 const $ = (selector) => document.querySelector(selector);
+const frames = new Frames($("#frames"), {
+  keydown: press,
+  focusin: (event) => document.body.classList.toggle("typing", takesText(event.target)),
+  focusout: () => document.body.classList.remove("typing"),
+});
 let lastAnswer = -Infinity;
 let isWaiting = false;
 
@@ -37,36 +42,23 @@ function warn(message) {
 }
 
 // Answers count once the page is on view and the pause is over.
-function enter() {
+async function enter() {
   const screen = $("#screen");
-  const frame = $("iframe");
-  const ready = () => {
-    setTimeout(() => (screen.dataset.ready = ""), lastAnswer + PAUSE_BETWEEN_ANSWERS - performance.now());
-  };
+  const source = $(".source");
   document.body.classList.remove("typing");
-  if (!frame) {
-    $("[autofocus]")?.focus();
-    return ready();
-  }
-  frame.addEventListener("load", () => {
-    if (frame.contentWindow.location.href === "about:blank") return;
-    // Not `contentWindow.addEventListener`, which an element of that name in the page would hide.
-    const listen = (type, act) => EventTarget.prototype.addEventListener.call(frame.contentWindow, type, act);
-    listen("keydown", press);
-    listen("focusin", (event) => document.body.classList.toggle("typing", takesText(event.target)));
-    listen("focusout", () => document.body.classList.remove("typing"));
-    prepare(frame);
-    if (!takesText(document.activeElement)) frame.contentWindow.focus(); // so that the arrows and Space scroll
+  if (source) {
+    const view = sessionStorage.view ?? "page";
+    $("#view").setAttribute("aria-pressed", view === "text");
+    await frames.show(`${view}-${source.dataset.position}`);
+    if (screen !== $("#screen")) return;
+    if (!takesText(document.activeElement)) frames.focus(); // so that the arrows and Space scroll the page
     screen.dataset.shown = "";
-    ready();
-  });
-  showView();
-}
-
-function showView() {
-  const view = sessionStorage.view ?? "page";
-  $("#view").setAttribute("aria-pressed", view === "text");
-  $("iframe").contentWindow.location.replace(new URL(`${view}-${$("iframe").dataset.position}`, location));
+    if (source.dataset.next) setTimeout(() => screen.isConnected && frames.preload(`${view}-${source.dataset.next}`), 50);
+  } else {
+    document.activeElement.blur(); // a hidden frame must not keep the keys
+    window.focus();
+  }
+  setTimeout(() => (screen.dataset.ready = ""), lastAnswer + PAUSE_BETWEEN_ANSWERS - performance.now());
 }
 
 function takesText(element) {
@@ -116,7 +108,7 @@ function click(event) {
     event.preventDefault(); // the second half of a double click
   } else if (control.id === "view") {
     sessionStorage.view = sessionStorage.view === "text" ? "page" : "text";
-    showView();
+    enter();
   } else if (control.id === "several") {
     toggle(control);
   } else if (control.matches(".genre") && $("#several") && (isChoosingSeveral() || event.shiftKey)) {

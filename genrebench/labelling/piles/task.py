@@ -1,6 +1,7 @@
 """What the person labelling sees, and where their answers go."""
 
 from collections import Counter
+from itertools import chain
 from threading import RLock
 from typing import NamedTuple
 
@@ -37,6 +38,7 @@ class LabelTask(Task):
         self._lock = RLock()
         self._history: list[_Given] = []
         self._query, self._hits, self._only_random = "", list[str](), False
+        self._planned: str | None = None  # to follow the page on view, and loaded by the browser meanwhile
         self._counts = self._own_counts()
         self.background = BackgroundChooser(chooser, self._snapshot)
 
@@ -70,7 +72,7 @@ class LabelTask(Task):
         match request.action:
             case "label" | "skip" if request.position < len(self._positions):
                 self._answer(self._workbench.order[request.position], request)
-                return self._next()
+                return self._next(self._planned)
             case "undo" if self._history:
                 self._labelling.record([self._history[-1].undoing])
                 return self._to(self._history.pop().page)
@@ -103,13 +105,17 @@ class LabelTask(Task):
         else:
             add_genre(self._labelling, genre)
 
-    def _next(self) -> Redirect:
-        workbench = self._workbench
-        if hit := next(workbench.open_among(self._hits, PERSON), None):
-            return self._to(hit)
-        self._query, self._hits = "", []
-        pages = workbench.with_random_stream(() if self._only_random else self.background.chosen, 1, PERSON)
-        return self._to(pages[0]) if pages else Redirect("results")
+    def _next(self, planned: str | None = None) -> Redirect:
+        is_open = planned is not None and self._labelling.needs_label(planned, PERSON)
+        page = planned if is_open else self._plan()
+        if page not in self._hits:
+            self._query, self._hits = "", []
+        return self._to(page) if page is not None else Redirect("results")
+
+    def _plan(self, after: str | None = None) -> str | None:
+        hits = (page for page in self._workbench.open_among(self._hits, PERSON) if page != after)
+        chosen = () if self._only_random else self.background.chosen
+        return next(chain(hits, self._workbench.with_random_stream(chosen, 1, PERSON, after)), None)
 
     def _to(self, page: str) -> Redirect:
         return Redirect(f"judge-{self._positions[page]}")
@@ -143,10 +149,11 @@ class LabelTask(Task):
     def _question(self, position: int) -> str:
         """It shows neither a model's guess nor whether the page is a random one: both would sway."""
         page = self._workbench.order[position]
-        label = self._labelling.label_of(page)
+        label, self._planned = self._labelling.label_of(page), self._plan(after=page)
         return self._screen(
             "label.html",
             position=position,
+            next_position=None if self._planned is None else self._positions[self._planned],
             title=self._workbench.entries[page].title,
             address=self._workbench.pile.page(page).url or page,
             genres=with_keys(self._labelling.palette.genres),

@@ -55,14 +55,19 @@ class Workbench:
     def open_among(self, pages: Iterable[str], origin: str) -> Iterator[str]:
         return (page for page in pages if self.labelling.needs_label(page, origin))
 
-    def with_random_stream(self, chosen: Iterable[str], count: int, origin: str) -> list[str]:
-        """The next pages. The random stream also fills in where too few were chosen."""
+    def with_random_stream(
+        self, chosen: Iterable[str], count: int, origin: str, after: str | None = None
+    ) -> list[str]:
+        """The next pages. The random stream also fills in where too few were chosen.
+
+        `after` is a page that is being labelled now.
+        """
         pages: dict[str, None] = {}
         random, chosen = (
-            (page for page in self.open_among(each, origin) if page not in pages)
+            (page for page in self.open_among(each, origin) if page not in pages and page != after)
             for each in (self.order, chosen)
         )
-        given = self.labelling.origins[origin]
+        given = self.labelling.origins[origin] + (after is not None)
         for turn in range(given + 1, given + count + 1):
             page = (next(chosen, None) if turn % RANDOM_EVERY else None) or next(random, None)
             if page is None:
