@@ -18,7 +18,8 @@ from genrebench.io.readers.verdicts import Queue, Verdict
 from genrebench.io.tables import check_output, write_rows
 from genrebench.labelling.auditing.agreement import is_disputed
 from genrebench.labelling.auditing.benchmark_verdicts import read_with_hashes
-from genrebench.labelling.auditing.labels import BenchmarkLabels, Labels, hashes_of_judged, open_labels
+from genrebench.labelling.auditing.finding_pages import hashes_of_judged
+from genrebench.labelling.auditing.labels import BenchmarkLabels, Labels, open_labels
 from genrebench.labelling.auditing.result import Audit, summarise, verdicts_by_row
 from genrebench.labelling.auditing.sample import Sample, draw_sample
 from genrebench.labelling.auditing.store import VerdictStore

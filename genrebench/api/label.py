@@ -23,7 +23,8 @@ from genrebench.labelling.piles.genres import check_names, take_in
 from genrebench.labelling.piles.sheets import export_sheet, first_row_of, import_sheet
 from genrebench.labelling.piles.summary import LabelSummary, summary_of
 from genrebench.labelling.piles.task import LabelTask
-from genrebench.labelling.piles.teacher import Teacher, teach
+from genrebench.labelling.piles.teacher import Teacher
+from genrebench.labelling.piles.teaching import teach
 from genrebench.labelling.piles.workbench import Workbench
 
 _SHEET = FileKind("exists, and may hold labels; export to a new file.", check_name=check_output)

@@ -1,6 +1,7 @@
 """The sample, the estimate and its interval, and the comparison of palettes."""
 
 import random
+import re
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import Verdict, sampling_weights
 from genrebench.labelling.auditing.result import summarise
 from genrebench.labelling.auditing.sample import draw_sample
+from genrebench.report.precision_chart import precision_figure
 
 
 def estimate(strata, pages=1000):
@@ -142,3 +144,11 @@ def test_palettes_are_compared_in_any_row_order():
     assert comparison.labelled_by_any == 5
     assert comparison.commonest_pairs()[1][0] == ["blog (mine)", "article (modern)", 3]
     assert compare_palettes(sorted(rows, key=lambda row: row.palette)) == comparison
+
+
+def test_the_precision_chart_has_an_axis_and_prints_each_estimate_at_its_dot():
+    svg = precision_figure(estimate({"a": (1000, 5, 5)})).svg
+    places = [(text, float(x)) for x, text in re.findall(r'<text[^>]* x="([\d.]+)"[^>]*>(\d+%)<', svg)]
+    ticks = dict(places)
+    assert {x for text, x in places if text == "50%"} == {ticks["50%"]}
+    assert ticks["50%"] == pytest.approx((ticks["0%"] + ticks["100%"]) / 2)

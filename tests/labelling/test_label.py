@@ -209,3 +209,8 @@ def test_the_first_few_labels_are_enough_to_choose_by(tmp_path, answers):
     write_rows(tmp_path / "sheet.csv", rows)
     imported(tmp_path / "a", tmp_path / "sheet.csv", export=tmp_path / "next.csv")
     assert len(list(read_rows(tmp_path / "next.csv"))) == len(pile()) - len(answers)
+
+
+def test_ids_that_pandas_wrote_as_fractions_are_found(tmp_path):
+    (tmp_path / "sheet.csv").write_text("id,label\n7.0,shop\n")
+    assert imported(tmp_path / "a", tmp_path / "sheet.csv", [Page("7", text="Two mugs")]) == {"7": ["shop"]}

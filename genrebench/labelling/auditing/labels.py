@@ -1,15 +1,13 @@
 """What is audited: the labels of predictions, a benchmark or a label folder, and where their pages are."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
 from genrebench.benchmark.health.result import stored_health
 from genrebench.benchmark.replacing import DROPPED_FILE
-from genrebench.core.errors import GenrebenchError, InputError, suggest
+from genrebench.core.errors import InputError, suggest
 from genrebench.core.label_origins import MODEL
 from genrebench.core.label_sets import names_in
 from genrebench.core.page import Page
@@ -20,15 +18,14 @@ from genrebench.io.files import StrPath
 from genrebench.io.label_folder.labelling import Label, Labelling, is_label_folder
 from genrebench.io.label_folder.pile import Pile
 from genrebench.io.label_folder.reading import with_label
-from genrebench.io.readers.archives import page_at
 from genrebench.io.readers.benchmark_folder import benchmark_info, is_benchmark, read_benchmark
 from genrebench.io.readers.corrections import labels_before_repair, with_their_verdicts
 from genrebench.io.readers.judged_pages import content_sha256
 from genrebench.io.readers.predictions import Prediction, genres_of_predictions, read_predictions
-from genrebench.io.readers.reading import Reading
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.streams import plain_name
 from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, NO_GENRE, Verdict
+from genrebench.labelling.auditing.finding_pages import pages_among, pages_in_files
 from genrebench.models.model import SHIPPED, load_model
 
 RUN_PREDICTIONS, RUN_CRAWL = "predictions.parquet", "crawl"
@@ -84,8 +81,8 @@ class Labels:
         self, sample: Sequence[Prediction], given: Iterable[Page] | None
     ) -> dict[Prediction, Page]:
         """The content of every sampled page. Leaving any out would bend the estimate."""
-        found = _match(sample, given or ())
-        for search in (self._in_folder, _in_files):
+        found = pages_among(sample, given or ())
+        for search in (self._in_folder, pages_in_files):
             if missing := [row for row in sample if row not in found]:
                 found |= search(missing)
         if missing := [row for row in sample if row not in found]:
@@ -101,7 +98,7 @@ class Labels:
         return self.path.parent / RUN_CRAWL
 
     def _in_folder(self, rows: Sequence[Prediction]) -> dict[Prediction, Page]:
-        return _match(rows, read_crawl(self._crawl)) if is_crawl(self._crawl) else {}
+        return pages_among(rows, read_crawl(self._crawl)) if is_crawl(self._crawl) else {}
 
     def _rows(self, hashes: Mapping[str, str], verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
         for row in read_predictions(self.path):
@@ -136,7 +133,7 @@ class BenchmarkLabels(_FolderLabels):
         return benchmark_info(self.path).palette.genres
 
     def _in_folder(self, rows: Sequence[Prediction]) -> dict[Prediction, Page]:
-        return _match(rows, read_benchmark(self.path))
+        return pages_among(rows, read_benchmark(self.path))
 
     def _rows(self, hashes: Mapping[str, str], verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
         palette = benchmark_info(self.path).palette
@@ -191,45 +188,3 @@ def open_labels(source: StrPath, palette: str | None = None) -> Labels:
             f"{source} holds no labels to audit; give predictions, a run, a benchmark or a label folder."
         )
     return Labels(path, palette)
-
-
-def hashes_of_judged(pages: Iterable[Page], verdicts: Sequence[Verdict]) -> dict[str, str]:
-    """By page id. The pages are read only if some verdict has no address to know its page by."""
-    ids, wanted = {v.id for v in verdicts}, {v.content_sha256 for v in verdicts}
-    if not any(verdict.content_sha256 and not verdict.url for verdict in verdicts):
-        return {}
-    hashed = ((page.id, content_sha256(page)) for page in track(pages, "Finding the judged pages"))
-    return {page: content for page, content in hashed if page in ids or content in wanted}
-
-
-def _match(rows: Sequence[Prediction], pages: Iterable[Page]) -> dict[Prediction, Page]:
-    wanted = defaultdict(list)
-    for row in rows:
-        wanted[row.id].append(row)
-    found: dict[Prediction, Page] = {}
-    for page in track(pages, "Finding the sampled pages"):
-        for row in wanted.get(page.id, ()):
-            if _is_same(row, page):
-                found.setdefault(row, page)
-        if len(found) == len(rows):
-            break
-    return found
-
-
-def _in_files(rows: Sequence[Prediction]) -> dict[Prediction, Page]:
-    """Pages that say where they are: a record of an archive, or a file whose path is the id."""
-    found = {}
-    for row in track(rows, "Finding the sampled pages"):
-        with suppress(GenrebenchError, OSError):  # moved or changed since
-            if row.file is not None and row.offset is not None:
-                page: Page | None = page_at(row.file, row.offset)
-            else:
-                page = next(iter(Reading(Path(row.id))), None) if Path(row.id).is_file() else None
-            if page and _is_same(row, page):
-                found[row] = page
-    return found
-
-
-def _is_same(row: Prediction, page: Page) -> bool:
-    """Ids such as row numbers recur between inputs, so the address must agree too."""
-    return bool(page.html or page.text) and (None in (row.url, page.url) or row.url == page.url)

@@ -9,6 +9,7 @@ from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.label_folder.labelling import Label, Labelling
 from genrebench.io.readers.cells import as_label_origin, as_labels, as_name, text_in
+from genrebench.io.readers.columns import MissingColumn
 from genrebench.io.readers.label_studio import from_label_studio
 from genrebench.io.readers.predictions import Prediction, read_predictions
 from genrebench.io.readers.rows import read_rows
@@ -42,7 +43,12 @@ def export_sheet(path: StrPath, workbench: Workbench, pages: Sequence[str]) -> N
 
 
 def first_row_of(path: StrPath) -> Row:
-    return next(read_rows(path, needs=_ANSWER_COLUMNS), {})
+    try:
+        return next(read_rows(path, needs=_ANSWER_COLUMNS), {})
+    except MissingColumn:
+        raise InputError(
+            f"{path} has no column 'label', and is no Label Studio export; name one so."
+        ) from None
 
 
 def import_sheet(path: StrPath, workbench: Workbench, annotator: str | None) -> None:
@@ -87,6 +93,8 @@ def _written(path: StrPath, workbench: Workbench, annotator: str | None) -> Iter
         page = by_content.get(text_in(row, "content_sha256") or "") or text_in(row, "id")
         if page is None:
             raise InputError(f"{place} has no 'id'; give each label the id of its page.")
+        if page not in workbench.entries:
+            page = as_name(page) or page  # pandas writes 7.0
         origin = as_label_origin(row.get("label_origin"), place) or PERSON
         label = Label(genres, origin, annotator or as_name(row.get("annotator")))
         if earlier.setdefault((page, label.labeller), label) != label:

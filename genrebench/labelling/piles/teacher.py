@@ -2,21 +2,15 @@
 
 import json
 import os
-from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
 
 from genrebench.core.errors import GenrebenchError, InputError
-from genrebench.core.label_origins import MODEL
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
-from genrebench.core.progress import quietly, say, track
-from genrebench.io.label_folder.labelling import Label
 from genrebench.io.readers.addresses import without_login
 from genrebench.io.readers.verdicts import NO_GENRE
-from genrebench.labelling.piles.choosing.chooser import Chooser
-from genrebench.labelling.piles.workbench import Workbench
 from genrebench.labelling.reading_text import reading_text
 
 KEY_VARIABLE = "GENREBENCH_TEACHER_KEY"  # not OpenAI's own, which must not reach just any server
@@ -24,8 +18,6 @@ KEY_VARIABLE = "GENREBENCH_TEACHER_KEY"  # not OpenAI's own, which must not reac
 _EXCERPT_CHARACTERS = 3000
 _RETRIES, _SECONDS = 4, 300
 _ASKINGS = 2  # for a page whose answer is not of the palette
-_MOST_FAILURES_IN_A_ROW = 5
-_FEWEST_PAGES_IN_A_ROUND, _ROUNDS_TO_DOUBLE = 10, 5
 _MOST_ANSWER_TOKENS = 2000  # a model that reasons first needs the room
 
 
@@ -106,59 +98,6 @@ class Teacher:
 
     def _without_key(self, message: str) -> str:
         return (message.replace(self._key, "…") if self._key else message)[:300].rstrip(".")
-
-
-def teach(teacher: Teacher, workbench: Workbench, chooser: Chooser, count: int) -> None:
-    """Until this model has been asked about `count` pages in the folder, so that a rerun resumes."""
-    labelling = workbench.labelling
-    labelled = sum(
-        any(label.annotator == teacher.model for label in labels) for labels in labelling.given.values()
-    )
-    done = labelled + sum(origin == MODEL for _, origin in labelling.skipped)
-    if done >= count:
-        say(f"{teacher.model} has been asked about {done:,} pages already; raise --count for more.")
-        return
-    unanswered: list[str] = []  # in a row; they are given up on only if the fault is not the teacher's
-    given_up = 0
-    for page in track(
-        _pages_to_ask(workbench, chooser, done, count, unanswered), "Asking the teacher", count - done
-    ):
-        genres = teacher.genres_of(page, workbench.entries[page.id].title, labelling.palette)
-        if genres is None:
-            unanswered.append(page.id)
-            if len(unanswered) == _MOST_FAILURES_IN_A_ROW:
-                break
-            continue
-        skips = [{"event": "skip", "id": id, "label_origin": MODEL} for id in unanswered]
-        labelling.record([*skips, Label(genres, MODEL, teacher.model).as_event(page.id)])
-        labelled, given_up = labelled + 1, given_up + len(unanswered)
-        unanswered.clear()
-    if unanswered and (len(unanswered) == _MOST_FAILURES_IN_A_ROW or not labelled):
-        raise GenrebenchError(
-            f"The teacher gave no genre of the palette for {len(unanswered)} pages in a row"
-            f"{teacher.last_refusal and f' ({teacher.last_refusal})'}; "
-            "use a server and a model that can answer in a JSON schema."
-        )
-    say(
-        f"{teacher.model} has labelled {labelled:,} pages. This run took {teacher.requests:,} requests and "
-        f"{teacher.tokens:,} tokens, and left {given_up + len(unanswered):,} pages without an answer. "
-        f"To check its labels: genrebench audit {labelling.folder}"
-    )
-
-
-def _pages_to_ask(
-    workbench: Workbench, chooser: Chooser, done: int, count: int, unanswered: list[str]
-) -> Iterator[Page]:
-    """The model is retrained between rounds."""
-    while done < count:
-        size = min(max(_FEWEST_PAGES_IN_A_ROUND, done // _ROUNDS_TO_DOUBLE), count - done)
-        with quietly():
-            chosen = chooser.choose(workbench.snapshot(MODEL), size + len(unanswered))
-        pages = workbench.with_random_stream(chosen, size + len(unanswered), MODEL)
-        if not (pages := [page for page in pages if page not in unanswered][:size]):
-            return
-        yield from workbench.pile.pages(pages)
-        done += len(pages)
 
 
 def _has_host(url: str) -> bool:
