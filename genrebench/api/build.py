@@ -14,11 +14,13 @@ from genrebench.benchmark.health.result import Health
 from genrebench.benchmark.hub.card import owners_part_in, write_card
 from genrebench.benchmark.replacing import replacing_benchmark
 from genrebench.benchmark.settings import Settings, language_codes
+from genrebench.benchmark.versions import predecessor_among, succeed
 from genrebench.core.errors import InputError
 from genrebench.core.mask import Mask
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, is_benchmark, write_info
+from genrebench.io.readers.benchmark_records import Rebuild
 from genrebench.io.readers.objects import is_location
 from genrebench.labelling.auditing.benchmark_verdicts import read_audits
 from genrebench.labelling.auditing.reports import audit_of_benchmark
@@ -33,6 +35,7 @@ class Benchmark:
     info: BenchmarkInfo
     health: Health | None
     warnings: list[str]
+    changes: Rebuild | None = None  # None after a first build, and if no page changed
 
 
 def build(
@@ -98,13 +101,19 @@ def build(
             health=asdict(checked) if checked else None,
             audit=asdict(audited[0].total) if audited else None,
         )
+        if predecessor := predecessor_among(folder, earlier):
+            info = succeed(predecessor, draft, info)
         write_info(draft, info)
         if export_text:
             export_texts(draft, assembly.pages, jobs)
         write_benchmark_report(draft, audited)
         write_card(draft, owners)
     audits.save_in(folder, assembly.verdicts)
-    return Benchmark(folder, info, checked, assembly.thin_genres + assembly.other_warnings)
+    changes = info.rebuilds[-1] if predecessor and info.version > predecessor.info.version else None
+    if predecessor and not changes:
+        say(f"No page differs from version {info.version}.")
+    warnings = assembly.thin_genres + assembly.other_warnings
+    return Benchmark(folder=folder, info=info, health=checked, warnings=warnings, changes=changes)
 
 
 def _refuse_restored(folder: Path) -> None:

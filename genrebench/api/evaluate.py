@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
-from genrebench.api.inputs import Inputs, as_list, palette_and_mask, read
+from genrebench.api.inputs import Inputs, as_list, folders_among, palette_and_mask, read
 from genrebench.benchmark.evaluation import protocols
 from genrebench.benchmark.evaluation.gold import Gold
-from genrebench.benchmark.evaluation.outside_system import read_systems
+from genrebench.benchmark.evaluation.leaderboard import rank, with_scores
+from genrebench.benchmark.evaluation.outside_system import named, read_systems
 from genrebench.benchmark.evaluation.result import Answers, Evaluation, Protocol, rival, summarise
 from genrebench.benchmark.evaluation.systems import (
     DEFAULT_SEED,
@@ -16,9 +18,12 @@ from genrebench.benchmark.evaluation.systems import (
     method_answers,
     views_for,
 )
+from genrebench.benchmark.replacing import claim_benchmark
 from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError, suggest
+from genrebench.core.progress import say
 from genrebench.io.files import StrPath
+from genrebench.io.readers.benchmark_folder import benchmark_info, write_info
 from genrebench.io.readers.rows import read_rows
 from genrebench.models.corpus import digest_of, examples_of, labelled
 from genrebench.models.estimator import Examples
@@ -39,6 +44,8 @@ def evaluate(
     mapping: Mapping[str, str] | None = None,
     predictions: StrPath | Sequence[StrPath] | None = None,
     columns: str | Sequence[str] = (),
+    names: str | Sequence[str] = (),
+    save: bool = False,
     baselines: bool = True,
     seed: int = DEFAULT_SEED,
     jobs: int | None = None,
@@ -48,11 +55,17 @@ def evaluate(
     With `predictions`, score those files against the input's test split instead of training `method`: the
     first system in full, and the others in paired tests. `columns` names the answers where that is unclear.
     `mapping` renames genres wherever they occur; `compare` names a second method for a paired test.
+    All systems are ranked in `leaderboard`, those of `predictions` under their `names` if these are given.
+    `save` adds their scores to the benchmark folder and its card.
     """
     files = [] if predictions is None else as_list(predictions)
     _check_request(split, folds, repeats)
     _check_predictions(files, as_list(columns), test)
     mapping = dict(mapping or {})
+    is_standard = test is None and not mapping and bool(files or split == "benchmark")
+    folder = _folder_to_save_in(input, is_standard) if save else None
+    if names and not files:
+        raise InputError("--name names a system of predictions; add --predictions FILE.")
     views = views_for(filter(None, (None if files else method, compare)), baselines)
     given, other = read(input), read([] if test is None else test)
     if on_own_split := test is None and bool(files or split == "benchmark"):
@@ -88,6 +101,7 @@ def evaluate(
     if files:
         gold = Gold(tested_pages, examples.palette, classes=classes, mapping=mapping)
         systems = read_systems(files, as_list(columns), gold)
+        systems = named(systems, as_list(names), is_public=save)
         protocol = replace(protocol, method="predictions file", predictions=list(systems))
         answers = systems.pop(protocol.predictions[0])
         rivals = {origin.system: theirs for origin, theirs in systems.items()}
@@ -98,10 +112,40 @@ def evaluate(
         rivals[compare] = method_answers(compare, examples, plan, seed)
     for name, theirs in rivals.items():
         evaluation.comparison[name] = rival(tested, answers, theirs)
-    if baselines and len(plan[0][0]):  # a corpus may be all test pages
-        for name, theirs in baseline_answers(examples, plan[: protocol.folds]).items():
-            evaluation.baselines[name] = rival(tested, answers, theirs)
+    has_baselines = baselines and len(plan[0][0])  # a corpus may be all test pages
+    simple = baseline_answers(examples, plan[: protocol.folds]) if has_baselines else {}
+    for name, theirs in simple.items():
+        evaluation.baselines[name] = rival(tested, answers, theirs)
+    first = protocol.predictions[0].system if files else method
+    evaluation.leaderboard.extend(rank(tested, simple | rivals | {first: answers}))
+    if folder:
+        _save(evaluation, folder)
     return evaluation
+
+
+def _folder_to_save_in(input: Inputs, is_standard: bool) -> Path:
+    folders = folders_among(input, "benchmark")
+    if len(folders) != 1 or len(as_list(input)) != 1:
+        raise InputError("--save writes to a benchmark's card; give one folder that `build` wrote.")
+    if not is_standard:
+        raise InputError(
+            "A card's scores are of the test split as it is; with --save, use --predictions or "
+            "--split benchmark, and neither --test nor --map."
+        )
+    if benchmark_info(folders[0]).restored:
+        raise InputError(f"The pages in {folders[0]} were fetched again, and may differ; leave out --save.")
+    with claim_benchmark(folders[0]):  # a refusal must not wait for the end of the work
+        return folders[0]
+
+
+def _save(evaluation: Evaluation, folder: Path) -> None:
+    from genrebench.benchmark.hub.card import owners_part_in, write_card
+
+    with claim_benchmark(folder):
+        owners = owners_part_in(folder)
+        write_info(folder, with_scores(benchmark_info(folder), evaluation.leaderboard, evaluation.pages))
+        write_card(folder, owners)
+    say(f"The leaderboard is in the card of {folder}.")
 
 
 def _check_request(split: str, folds: int, repeats: int) -> None:

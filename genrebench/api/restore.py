@@ -14,7 +14,13 @@ from genrebench.benchmark.page_copies import PageCopies, copies_for
 from genrebench.benchmark.refetched import GONE, NOT_YET, STATUSES, Outcome
 from genrebench.benchmark.refetching import Refetching
 from genrebench.benchmark.replacing import claim_benchmark, replacing_benchmark
-from genrebench.benchmark.storage import CONTENT_COLUMNS, PAGE_COLUMNS, columns_of, configs_of, write_config
+from genrebench.benchmark.storage import (
+    CONTENT_COLUMNS,
+    RESTORED_COLUMNS,
+    columns_of,
+    configs_of,
+    write_config,
+)
 from genrebench.core.errors import GenrebenchError, InputError, suggest
 from genrebench.core.label_sets import names_in
 from genrebench.io.files import StrPath, refuse_overlap
@@ -32,7 +38,6 @@ WAYBACK = "https://web.archive.org"
 ORIGINS = ("live", "wayback", "both")
 
 _ARCHIVE_DELAY = 2.0  # the Wayback Machine allows about 30 requests a minute
-_COLUMNS = {**PAGE_COLUMNS, "status": "string", "status_note": "string", "original_fetched_at": "string"}
 
 
 @dataclass(frozen=True)
@@ -57,11 +62,13 @@ def restore(
     delay: float = 1.0,
     allow_networks: Sequence[str] = (),
     archive: str | None = None,
+    tag: str | None = None,
 ) -> Restoration:
     """Restore a folder, or a dataset on the Hub, with its labels, splits and features as published.
 
     `origin` "both" asks the Wayback Machine for what the live web has changed or lost. Dated captures
     always come from there. `archive` is the address of another archive with the same interface.
+    `tag`, or a `source` such as "lab/genres@v1", asks the Hub for a tag, a branch or a commit.
     Pages that `output` already holds are kept. If `to_retry` is not 0, call this again later.
     """
     from genrebench_crawler.fetch import fetch
@@ -73,7 +80,7 @@ def restore(
     live = partial(fetch, contact=contact, allow_networks=allow_networks, delay=delay)
     archive_delay = delay if archive else max(delay, _ARCHIVE_DELAY)
     archived = partial(live, archived=True, typed=bool(archive), delay=archive_delay)
-    with claim_benchmark(folder), _local_copy(source) as published:
+    with claim_benchmark(folder), _local_copy(source, tag) as published:
         info = benchmark_info(published)
         columns = [name for name in columns_of(published, PAGES_CONFIG) if name not in CONTENT_COLUMNS]
         rows = list(read_config(published, columns=columns))
@@ -97,17 +104,21 @@ def restore(
 
 
 @contextmanager
-def _local_copy(source: StrPath) -> Iterator[Path]:
-    repo_id = str(source).removeprefix("hf://datasets/")
+def _local_copy(source: StrPath, tag: str | None) -> Iterator[Path]:
+    repo_id, _, revision = str(source).removeprefix("hf://datasets/").partition("@")
     if Path(source).exists():
+        if tag:
+            raise InputError(f"{source} is a folder, which has no tags; leave out --tag.")
         yield Path(source)
+    elif tag and revision and tag != revision:
+        raise InputError(f"{source} names a version already; leave out --tag.")
     elif not re.fullmatch(r"\w[\w.-]*/[\w.-]+", repo_id):
         raise InputError(f"{source} is no folder; give a benchmark folder, or a dataset as OWNER/NAME.")
     else:
         from genrebench.benchmark.hub.transfer import pull
 
         with TemporaryDirectory(prefix="genrebench-") as scratch:
-            pull(repo_id, Path(scratch))
+            pull(repo_id, tag or revision or None, Path(scratch))
             yield Path(scratch)
 
 
@@ -143,8 +154,9 @@ def _filled(row: Row, outcome: Outcome, copies: PageCopies) -> Row:
 
 
 def _write(published: Path, draft: Path, pages: Iterator[Row]) -> None:
-    palette = benchmark_info(published).palette
-    write_config(draft, PAGES_CONFIG, _COLUMNS, palette, pages)
+    info, stored = benchmark_info(published), columns_of(published, PAGES_CONFIG)
+    palette, columns = info.palette, RESTORED_COLUMNS | {name: stored[name] for name in info.other_columns}
+    write_config(draft, PAGES_CONFIG, columns, palette, pages)
     for config in configs_of(published)[1:]:
         write_config(draft, config, columns_of(published, config), palette, read_config(published, config))
 

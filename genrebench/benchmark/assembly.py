@@ -15,6 +15,8 @@ from genrebench import __version__
 from genrebench.benchmark.cleaning import Cleaner
 from genrebench.benchmark.hierarchy import rolled_up_page, rolled_up_palette, with_parents
 from genrebench.benchmark.judged_entries import Matches, as_built
+from genrebench.benchmark.lengths import lengths_by_genre
+from genrebench.benchmark.other_columns import other_columns
 from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.splits import (
@@ -91,8 +93,7 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
         order = RandomOrder(seed, "order")
         kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), order.rank(entry.page.id)))
         info = _describe(kept, drops, replace(plan, palette=palette))
-        rows = (_facts(e.page, palette) | spool.content(e).columns() for e in track(kept, "Writing pages"))
-        write_config(folder, PAGES_CONFIG, columns=PAGE_COLUMNS, palette=palette, rows=rows)
+        info = replace(info, other_columns=_write_pages(folder, kept, spool, palette))
     _list_drops(folder / DROPPED_FILE, drops, palette)
     stored = [entry.page for entry in kept]
     warnings = _lost_genres(info, drops) + _idle_verdicts(plan.verdicts, cleaner.matches)
@@ -104,6 +105,20 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
         other_warnings=warnings,
         verdicts=as_built(cleaner.matches),
     )
+
+
+def _write_pages(folder: Path, entries: list[Entry], spool: Spool, palette: Palette) -> list[str]:
+    """Returns the names of the input's other columns."""
+    others = other_columns([entry.page for entry in entries])
+    rows = (
+        _facts(entry.page, palette)
+        | spool.content(entry).columns()
+        | {name: cells[place].as_py() for name, cells in others.items()}
+        for place, entry in enumerate(track(entries, "Writing pages"))
+    )
+    columns = PAGE_COLUMNS | {name: cells.type for name, cells in others.items()}
+    write_config(folder, PAGES_CONFIG, columns=columns, palette=palette, rows=rows)
+    return list(others)
 
 
 def _given_splits(entries: list[Entry], plan: Plan) -> dict[str, list[str]]:
@@ -165,6 +180,7 @@ def _describe(kept: list[Entry], drops: list[Drop], plan: Plan) -> BenchmarkInfo
         built_by=f"genrebench {__version__}",
         split_sizes={split: sum(page.split == split for page in pages) for split in SPLITS},
         label_origins=count_origins(pages),
+        lengths=lengths_by_genre(kept, palette),
     )
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from genrebench.benchmark.export import METADATA_FILE, TEXTS_FOLDER, exported_files
 from genrebench.benchmark.storage import configs_of
+from genrebench.benchmark.versions import CHANGES_FILE, CHANGES_KIND
 from genrebench.core.errors import InputError
 from genrebench.io.outputs import check_file, claim_for_replacing, replacing_folder
 from genrebench.io.outputs.claims import DESKTOP_LITTER
@@ -22,6 +23,8 @@ def claim_benchmark(folder: Path) -> Iterator[None]:
     with claim_for_replacing(folder, KIND):
         if (folder / REPORT_FILE).is_file():
             check_file(folder / REPORT_FILE, report_kind(KIND))
+        if (folder / CHANGES_FILE).is_file():
+            check_file(folder / CHANGES_FILE, CHANGES_KIND)
         _refuse_added_files(folder)
         yield
 

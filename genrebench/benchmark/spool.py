@@ -34,6 +34,7 @@ class Fingerprint:
     verdict_hashes: tuple[str, ...]  # by which a verdict may know it: first as it will be stored
     signature: Hashes
     shingles: int
+    words: int
     content_bytes: int
 
 
@@ -116,6 +117,7 @@ def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Fin
         verdict_hashes=tuple(dict.fromkeys(hashes)),
         signature=signature_of(shingles),
         shingles=len(shingles),
+        words=int(document.tokens.is_word.sum()),
         content_bytes=len(serialised),
     )
     return fingerprint, shingles.tobytes(), pa.compress(serialised, _CODEC, asbytes=True)

@@ -17,7 +17,8 @@ from genrebench.views.table import VIEWS
 
 LABEL = "class_label"
 
-Columns = dict[str, str]  # the name of each column's type in `datasets`
+# The name of each column's type in `datasets`, or for one that came with the input, Arrow's type.
+Columns = dict[str, str | pa.DataType]
 
 PAGE_COLUMNS: Columns = {
     "id": "string",
@@ -35,6 +36,7 @@ PAGE_COLUMNS: Columns = {
     "html_sha256": "string",
     "text_sha256": "string",
 }
+RESTORED_COLUMNS = PAGE_COLUMNS | dict.fromkeys(("status", "status_note", "original_fetched_at"), "string")
 CONTENT_COLUMNS = ("html", "text")
 
 _ROWS_PER_SHARD = 10_000
@@ -70,7 +72,8 @@ def columns_of(folder: Path, config: str) -> Columns:
         features = json.loads(schema.metadata[b"huggingface"])["info"]["features"]
     except (pa.ArrowException, OSError, StopIteration, LookupError, TypeError):
         raise damaged(folder / DATA_FOLDER / config) from None
-    return {name: feature.get("dtype", LABEL) for name, feature in features.items()}
+    named = {name: feature.get("dtype", LABEL) for name, feature in features.items()}
+    return {column.name: named.get(column.name, column.type) for column in schema}
 
 
 def _schema(columns: Columns, palette: Palette) -> pa.Schema:
@@ -78,6 +81,7 @@ def _schema(columns: Columns, palette: Palette) -> pa.Schema:
     label_type = pa.int64()
     if palette.multi_label:  # every version of `datasets` reads a Sequence, and only the later ones a List
         label, label_type = {"feature": label, "_type": "Sequence"}, pa.list_(label_type)
-    features = {name: label if t == LABEL else {"dtype": t, "_type": "Value"} for name, t in columns.items()}
-    fields = [(name, label_type if t == LABEL else pa.type_for_alias(t)) for name, t in columns.items()]
-    return pa.schema(fields, {"huggingface": json.dumps({"info": {"features": features}})})
+    named = {name: kind for name, kind in columns.items() if isinstance(kind, str)}
+    features = {name: label if t == LABEL else {"dtype": t, "_type": "Value"} for name, t in named.items()}
+    types = {name: label_type if t == LABEL else pa.type_for_alias(t) for name, t in named.items()}
+    return pa.schema(columns | types, {"huggingface": json.dumps({"info": {"features": features}})})

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from genrebench.api.build import Benchmark
     from genrebench.benchmark.health.result import Health
 
-_SUSPECTS_SHOWN = 5
+_SUSPECTS_SHOWN, _RELABELLINGS_SHOWN = 5, 10
 
 
 def build(
@@ -79,6 +79,9 @@ def build(
 
 
 def print_benchmark(benchmark: "Benchmark") -> None:
+    from genrebench.benchmark.lengths import lengths_table
+    from genrebench.benchmark.versions import versions_table
+
     info = benchmark.info
     rows: list[list[object]] = [[g, *(split[g] for split in info.pages.values())] for g in info.palette.names]
     if info.palette.multi_label:
@@ -86,6 +89,11 @@ def print_benchmark(benchmark: "Benchmark") -> None:
     rows.append(["(sites)", *info.sites.values()])
     print_table(["Genre", *map(str.title, info.pages)], rows, f"{info.size:,} pages in {benchmark.folder}")
     print(f"\nThe labels are {describe_origins(info.label_origins)}.")
+    print_table(*lengths_table(info.lengths))
+    if changes := benchmark.changes:
+        print_table(*versions_table([changes]))
+        if relabellings := [(row.old, row.new, row.pages) for row in changes.relabellings]:
+            print_table(["From", "To", "Pages"], relabellings[:_RELABELLINGS_SHOWN], "Commonest relabellings")
     if info.dropped:
         print_table(["Reason", "Pages"], info.dropped.items(), "Dropped (listed in dropped.csv)")
     if benchmark.health:

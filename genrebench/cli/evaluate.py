@@ -11,7 +11,7 @@ from genrebench.core.label_origins import WORDING, gold_labels_sentence
 from genrebench.core.progress import printable
 
 if TYPE_CHECKING:
-    from genrebench.benchmark.evaluation.result import Evaluation, OriginScore, Rival
+    from genrebench.benchmark.evaluation.result import Evaluation, OriginScore, Standing
 
 
 def evaluate(
@@ -43,6 +43,13 @@ def evaluate(
         list[str] | None,
         typer.Option(metavar="NAME", help="The column of predicted genres, if unclear. Repeat to compare."),
     ] = None,
+    name: Annotated[
+        list[str] | None,
+        typer.Option("--name", metavar="NAME", help="What to call a system of predictions. Repeat for each."),
+    ] = None,
+    save: Annotated[
+        bool, typer.Option("--save", help="Add the scores to the leaderboard in the benchmark's card.")
+    ] = False,
     baselines: Annotated[bool, typer.Option(help="Run the majority and character 4-gram baselines.")] = True,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
@@ -60,6 +67,8 @@ def evaluate(
         mapping=_mapping(renames or []),
         predictions=predictions,
         columns=column or (),
+        names=name or (),
+        save=save,
         baselines=baselines,
         seed=seed,
         jobs=jobs,
@@ -92,7 +101,7 @@ def _print_evaluation(result: "Evaluation") -> None:
     first = next((origin.system for origin in result.protocol.predictions), result.protocol.method)
     measures = ("micro-F1", "macro-F1", "exact sets") if result.multi_label else ("accuracy", "macro-F1")
 
-    def figures(scores: "Evaluation | Rival | OriginScore") -> tuple[object, ...]:
+    def figures(scores: "Evaluation | OriginScore") -> tuple[object, ...]:
         exact = f"{scores.accuracy:.1%}"
         return (scores.micro_f1, scores.macro_f1, exact) if result.multi_label else (exact, scores.macro_f1)
 
@@ -101,20 +110,30 @@ def _print_evaluation(result: "Evaluation") -> None:
             return "micro-F1 {:.3f} to {:.3f}".format(*scores.micro_f1_interval)
         return f"accuracy {percent_range(scores.accuracy_interval)}"
 
-    systems = [(first, *figures(result), None, None)]
-    for name, rival in (result.comparison | result.baselines).items():
-        gap = rival.difference
-        behind = f"{gap.gain * 100:.1f} ({gap.interval[0] * 100:.1f} to {gap.interval[1] * 100:.1f})"
-        systems.append((name, *figures(rival), behind, f"{gap.p_value:.4f}"))
-    print_table(("system", *measures, "points behind", "paired p"), systems)
+    standings = [_standing(row, result.multi_label) for row in result.leaderboard]
+    print_table(
+        ("system", *measures, f"95% interval of {measures[0]}", "points behind", "paired p"), standings
+    )
     low, high = result.macro_f1_interval
-    print(printable(f"\nDetails of {first}" if result.comparison else ""))
+    print(printable(f"\nDetails of {first}" if len(standings) > 1 else ""))
     print(f"95% intervals: {interval(result)}, macro-F1 {low:.3f} to {high:.3f}.")
     if result.calibration_error is not None:
         print(f"Calibration error: {result.calibration_error:.3f}.")
     if rows := [(WORDING[name], s.pages, *figures(s), interval(s)) for name, s in result.by_origin.items()]:
         print_table(("gold labels", "pages", *measures, "95% interval"), rows, "By the labels' origin")
     _print_genres(result)
+
+
+def _standing(row: "Standing", multi_label: bool) -> list[object]:
+    from genrebench.benchmark.evaluation.precision import percent_range
+
+    cells: list[object] = [f"{row.accuracy:.1%}", row.macro_f1, percent_range(row.interval)]
+    if multi_label:
+        cells = [row.score, row.macro_f1, f"{row.accuracy:.1%}", "{:.3f} to {:.3f}".format(*row.interval)]
+    if not (gap := row.behind):
+        return [row.system, *cells, None, None]
+    behind = f"{gap.gain * 100:.1f} ({gap.interval[0] * 100:.1f} to {gap.interval[1] * 100:.1f})"
+    return [row.system, *cells, behind, f"{gap.p_value:.4f}"]
 
 
 def _print_genres(result: "Evaluation") -> None:

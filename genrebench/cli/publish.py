@@ -27,6 +27,13 @@ def publish(
         list[str] | None,
         typer.Option(metavar="URL", help="A withheld address or host to publish, or a file with one a line."),
     ] = None,
+    column: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Also publish this column of the input, just as it is."),
+    ] = None,
+    tag: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Name this version, so that others can ask for it.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Publish a benchmark on the Hugging Face Hub: private, and without its pages, unless you ask."""
@@ -38,6 +45,8 @@ def publish(
         dry_run=dry_run,
         output=output,
         release=release or (),
+        columns=column or (),
+        tag=tag,
     )
     if as_json:
         print_json(done)
@@ -50,8 +59,10 @@ def publish(
     if done.withheld:
         rows = [[address.id or "(a source)", address.reason, address.url] for address in done.withheld]
         print_table(["Page", "Reason", "Address"], rows, "Withheld addresses; publish any with --release")
+    if done.withheld_columns:
+        print(printable(f"\nWithheld columns; publish any with --column: {', '.join(done.withheld_columns)}"))
     what = f"{done.pages:,} pages {'with' if with_content else 'without'} their content"
-    access = "private" if done.private else "public"
+    access = ("private" if done.private else "public") + (f", tagged {tag}" if tag else "")
     print(f"\n{'Would publish' if dry_run else 'Published'} {what} to {done.url or repo_id} ({access}).")
     if output:
         print(printable(f"The files are in {output}."))

@@ -31,6 +31,12 @@ def restore(
     archive: Annotated[
         str | None, typer.Option(metavar="URL", help="An archive to use in place of the Wayback Machine.")
     ] = None,
+    tag: Annotated[
+        str | None,
+        typer.Option(
+            "--tag", "--revision", metavar="NAME", help="The version on the Hub, as in OWNER/NAME@TAG."
+        ),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Fetch the pages of a benchmark that was published without them. The same command again resumes."""
@@ -42,6 +48,7 @@ def restore(
         delay=delay,
         allow_networks=allow_network or (),
         archive=archive,
+        tag=tag,
     )
     if as_json:
         print_json(done)

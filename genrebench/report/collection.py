@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping
 
 from genrebench.benchmark.cleaning import REASONS
 from genrebench.benchmark.health.result import Health
+from genrebench.benchmark.lengths import lengths_table
+from genrebench.benchmark.versions import versions_table
 from genrebench.io.crawlstore.info import UNLABELLED, CrawlInfo
 from genrebench.io.readers.benchmark_folder import SPLITS, BenchmarkInfo
 from genrebench.report.blocks import Block, Figure, Section, Table
@@ -50,6 +52,10 @@ def benchmark_section(info: BenchmarkInfo, health: Health | None) -> Section:
         )
         bars = {spaced(reason): pages for reason, pages in dropped.items()}
         blocks.append(bar_figure(bars, "Dropped in cleaning", f"{meanings} dropped.csv lists each page."))
+    if info.lengths:
+        blocks.append(Table(*lengths_table(info.lengths)))
+    if info.rebuilds:
+        blocks.append(Table(*versions_table(info.rebuilds), folded=True))
     if described := [[genre.name, genre.description] for genre in info.palette.genres if genre.description]:
         blocks.append(Table(["Genre", "Description"], described, "The palette", folded=True))
     return Section("Benchmark", blocks)

@@ -15,7 +15,7 @@ import yaml
 
 TOKEN = "hf_" + "standin" * 5
 
-_REPO = r"(?P<name>[^/]+/[^/]+)"
+_REPO, _REVISION = r"(?P<name>[^/]+/[^/]+)", r"(?P<revision>[^/]+)"
 
 
 @dataclass
@@ -23,6 +23,7 @@ class Repo:
     private: bool
     commits: list = field(default_factory=lambda: [{".gitattributes": b"*.parquet filter=lfs\n"}])
     gated: bool = False  # its files are listed, but given to nobody
+    tags: dict = field(default_factory=dict)  # the place of each one's commit
 
     @property
     def files(self):
@@ -30,7 +31,14 @@ class Repo:
 
     @property
     def sha(self):
-        return hashlib.sha1(repr((id(self), len(self.commits))).encode()).hexdigest()
+        return self.sha_at(len(self.commits) - 1)
+
+    def sha_at(self, place):
+        return hashlib.sha1(repr((id(self), place)).encode()).hexdigest()
+
+    def place_of(self, revision):
+        shas = {self.sha_at(place): place for place in range(len(self.commits))}
+        return {"main": len(self.commits) - 1, **self.tags, **shas}.get(revision)
 
     def edit(self, name, content):
         self.commits.append({**self.files, name: content})
@@ -114,10 +122,12 @@ class _Handler(BaseHTTPRequestHandler):
             rf"POST /datasets/{_REPO}\.git/info/lfs/objects/batch": self.batch,
             rf"POST /api/datasets/{_REPO}/preupload/main": self.preupload,
             rf"POST /api/datasets/{_REPO}/commit/main": self.commit,
-            rf"POST /api/datasets/{_REPO}/paths-info/\w+": self.paths,
-            rf"GET /api/datasets/{_REPO}/tree/\w+/?(?P<folder>.*)": self.tree,
-            rf"GET /api/datasets/{_REPO}(?:/revision/\w+)?": self.info,
-            rf"(?:GET|HEAD) /datasets/{_REPO}/resolve/\w+/(?P<file>.+)": self.resolve,
+            rf"POST /api/datasets/{_REPO}/paths-info/{_REVISION}": self.paths,
+            rf"POST /api/datasets/{_REPO}/tag/{_REVISION}": self.tag,
+            rf"GET /api/datasets/{_REPO}/refs": self.refs,
+            rf"GET /api/datasets/{_REPO}/tree/{_REVISION}/?(?P<folder>.*)": self.tree,
+            rf"GET /api/datasets/{_REPO}(?:/revision/{_REVISION})?": self.info,
+            rf"(?:GET|HEAD) /datasets/{_REPO}/resolve/{_REVISION}/(?P<file>.+)": self.resolve,
         }.items():
             if found := re.fullmatch(pattern, request):
                 arguments = found.groupdict()
@@ -125,6 +135,10 @@ class _Handler(BaseHTTPRequestHandler):
                     self.name, self.repo = name, self.server.repos.get(name)
                     if not self.repo or (self.repo.private and not token):
                         return _error(404 if token else 401, "RepoNotFound")
+                    self.place = self.repo.place_of(arguments.pop("revision", None) or "main")
+                    if self.place is None:
+                        return _error(404, "RevisionNotFound")
+                    self.files, self.sha = self.repo.commits[self.place], self.repo.sha_at(self.place)
                 return action(**arguments)
         return _error(404, "")
 
@@ -182,18 +196,34 @@ class _Handler(BaseHTTPRequestHandler):
         url = f"{self.server.url}/datasets/{self.name}/commit/{self.repo.sha}"
         return 200, {"commitUrl": url, "commitOid": self.repo.sha}
 
+    def tag(self):
+        if (name := json.loads(self.body)["tag"]) in self.repo.tags:
+            return _error(409, "", "Tag reference exists already")
+        self.repo.tags[name] = self.place
+        return 200, {}
+
+    def refs(self):
+        def listed(kind, places):
+            return [
+                {"name": name, "ref": f"refs/{kind}/{name}", "targetCommit": self.repo.sha_at(place)}
+                for name, place in places.items()
+            ]
+
+        branches = listed("heads", {"main": self.place})
+        return 200, {"branches": branches, "tags": listed("tags", self.repo.tags), "converts": []}
+
     def info(self):
-        siblings = [{"rfilename": name} for name in self.repo.files]
+        siblings = [{"rfilename": name} for name in self.files]
         return 200, {
             "id": self.name,
-            "sha": self.repo.sha,
+            "sha": self.sha,
             "private": self.repo.private,
             "siblings": siblings,
         }
 
     def entries(self):
         found = {}
-        for name, content in self.repo.files.items():
+        for name, content in self.files.items():
             for slash in re.finditer("/", name):
                 found[name[: slash.start()]] = {"type": "directory", "oid": "0" * 40}
             found[name] = {"type": "file", "oid": _oid(name, content), "size": len(content)}
@@ -212,10 +242,10 @@ class _Handler(BaseHTTPRequestHandler):
     def resolve(self, file):
         if self.repo.gated and file != "README.md":
             return _error(403 if "Authorization" in self.headers else 401, "GatedRepo")
-        if file not in self.repo.files:
+        if file not in self.files:
             return _error(404, "EntryNotFound")
-        content = self.repo.files[file]
-        headers = {"ETag": f'"{_oid(file, content)}"', "X-Repo-Commit": self.repo.sha}
+        content = self.files[file]
+        headers = {"ETag": f'"{_oid(file, content)}"', "X-Repo-Commit": self.sha}
         if span := re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers.get("Range", "")):
             return 206, content[int(span[1]) : int(span[2] or len(content)) + 1], headers
         return 200, content, headers

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,7 @@ from genrebench.io.files import StrPath
 from genrebench.io.readers.cells import number_in, text_in
 from genrebench.io.readers.columns import column_name
 from genrebench.io.readers.rows import read_rows
+from genrebench.io.readers.streams import plain_name
 from genrebench.io.tables import Row
 
 RowsByPage = dict[str, Row]
@@ -40,6 +43,20 @@ def read_systems(paths: Sequence[StrPath], columns: Sequence[str], gold: Gold) -
     for file, parts in files.items():
         systems |= _fitting_systems(file, parts, columns, gold)
     return systems
+
+
+def named(
+    systems: dict[Predicted, Answers], names: Sequence[str], is_public: bool
+) -> dict[Predicted, Answers]:
+    """Without `names`, a system that a card will show is called after its file, but not the path to it."""
+    if not names and is_public:
+        names = [Path(plain_name(each.file)).stem + each.system.removeprefix(each.file) for each in systems]
+    if not names:
+        return systems
+    if len(set(names)) != len(names) or len(names) != len(systems):
+        listed = ", ".join(each.system for each in systems)
+        raise InputError(f"Each system needs a name of its own; give --name once for each of: {listed}.")
+    return {replace(each, system=name): systems[each] for each, name in zip(systems, names, strict=True)}
 
 
 def _rows_by_system(file: str, gold: Gold) -> dict[str, RowsByPage]:

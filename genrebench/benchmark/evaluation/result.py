@@ -50,6 +50,18 @@ class Rival:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """A row of the leaderboard."""
+
+    system: str
+    score: float  # accuracy, or micro-F1 for a multi-label palette
+    interval: tuple[float, float]
+    accuracy: float
+    macro_f1: float
+    behind: Difference | None = None  # the lead of the first row over this one
+
+
+@dataclass(frozen=True)
 class OriginScore:
     """On the pages whose own labels have one origin."""
 
@@ -73,6 +85,7 @@ class Evaluation(Scores):
     by_origin: dict[str, OriginScore]  # empty unless there are several
     baselines: dict[str, Rival] = field(default_factory=dict)
     comparison: dict[str, Rival] = field(default_factory=dict)
+    leaderboard: list[Standing] = field(default_factory=list)  # all of them, the best first
     calibration_error: float | None = None
     calibration: list[CalibrationBin] = field(default_factory=list)
     precision_curve: PrecisionCurve | None = None
@@ -120,19 +133,29 @@ def summarise(
 
 
 def rival(tested: Examples, ours: Answers, theirs: Answers) -> Rival:
-    """Where the rival ran fewer repeats, the test pairs those that both ran."""
-    truth, other = tested.memberships, _by_repeat(tested, theirs.labels)
-    scores = score_sets(truth, other, tested.palette.names, tested.sites)
-    paired = _by_repeat(tested, ours.labels)[: len(other)]
-    if tested.palette.multi_label:
-        difference = paired_micro_f1_test(truth, paired, other, tested.sites)
-    else:
-        difference = paired_test((paired == truth).all(axis=2), (other == truth).all(axis=2), tested.sites)
-    result = Rival(scores.accuracy, scores.micro_f1, scores.macro_f1, difference)
+    scores = scores_of(tested, theirs)
+    result = Rival(scores.accuracy, scores.micro_f1, scores.macro_f1, difference(tested, ours, theirs))
     if theirs.confidence is None:
         return result
     bins = calibration_bins(theirs.confidence, _confirmed(tested, theirs))
     return replace(result, calibration_error=calibration_error(bins))
+
+
+def scores_of(tested: Examples, answers: Answers) -> Scores:
+    return score_sets(tested.memberships, answers.labels, tested.palette.names, tested.sites)
+
+
+def difference(tested: Examples, ours: Answers, theirs: Answers) -> Difference:
+    """Where one ran fewer repeats, the test pairs those that both ran."""
+    truth, first, second = (
+        tested.memberships,
+        _by_repeat(tested, ours.labels),
+        _by_repeat(tested, theirs.labels),
+    )
+    first, second = first[: len(second)], second[: len(first)]
+    if tested.palette.multi_label:
+        return paired_micro_f1_test(truth, first, second, tested.sites)
+    return paired_test((first == truth).all(axis=2), (second == truth).all(axis=2), tested.sites)
 
 
 def _score_among(tested: Examples, answers: Answers, chosen: NDArray[np.bool_]) -> OriginScore:

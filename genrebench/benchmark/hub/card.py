@@ -14,10 +14,12 @@ from genrebench.benchmark.health.result import Health, stored_health
 from genrebench.benchmark.hub.hosts import is_public_host
 from genrebench.benchmark.hub.readme import OwnersPart, compose, owners_part
 from genrebench.benchmark.hub.redaction import Redactor
+from genrebench.benchmark.lengths import lengths_table
 from genrebench.benchmark.splits import SHARES
 from genrebench.benchmark.storage import LABEL, columns_of, configs_of
 from genrebench.core.label_origins import describe_origins
 from genrebench.document.language import UNKNOWN
+from genrebench.io.files import replacing_file
 from genrebench.io.readers.benchmark_folder import (
     DATA_FOLDER,
     PAGES_CONFIG,
@@ -38,7 +40,7 @@ def owners_part_in(folder: Path) -> OwnersPart:
     return owners_part(path.read_bytes(), str(path)) if path.is_file() else OwnersPart()
 
 
-def write_card(folder: Path, owners: OwnersPart, repo_id: str = "") -> None:
+def write_card(folder: Path, owners: OwnersPart, repo_id: str = "", tag: str | None = None) -> None:
     """Describe the benchmark in this folder. Without a `repo_id`, its examples read the folder."""
     info = benchmark_info(folder)
     environment = Environment(finalize=_as_text, undefined=StrictUndefined, trim_blocks=True)
@@ -53,13 +55,17 @@ def write_card(folder: Path, owners: OwnersPart, repo_id: str = "") -> None:
         baselines_saw_validation=_baselines_saw_validation(info, health),
         repo_id=_Verbatim(repo_id),
         dataset=_Verbatim(f'"{repo_id}"' if repo_id else "os.getcwd()"),  # load_dataset fails on "."
+        revision=_Verbatim(f', revision="{tag}"' if tag else ""),
+        at_tag=_Verbatim(f"@{tag}" if tag else ""),
+        lengths=lengths_table(info.lengths),
         configs={config: len(columns_of(folder, config)) - 2 for config in configs_of(folder)[1:]},
         origins=describe_origins(info.label_origins),
         shares=SHARES,
         reasons=REASONS,
     )
     card = compose(_metadata(folder, info, owners.metadata), body, owners)
-    (folder / CARD_FILE).write_text(card, "utf-8", "replace", newline="\n")
+    with replacing_file(folder / CARD_FILE) as draft:
+        draft.write_text(card, "utf-8", "replace", newline="\n")
 
 
 def _baselines_saw_validation(info: BenchmarkInfo, health: Health | None) -> bool:
@@ -122,8 +128,9 @@ def _dataset_info(folder: Path, config: str, info: BenchmarkInfo) -> dict[str, A
     ]
     return {
         "config_name": config,
-        # A feature set's hundreds of columns would bury the card, and its files describe them too.
-        **({"features": features} if config == PAGES_CONFIG else {}),
+        # The files describe their columns too. A feature set's hundreds would bury the card, and those that
+        # came with the input may be of any type.
+        **({"features": features} if config == PAGES_CONFIG and not info.other_columns else {}),
         "splits": splits,
         "download_size": sum(path.stat().st_size for paths in shards.values() for path in paths),
         "dataset_size": sum(split["num_bytes"] for split in splits),

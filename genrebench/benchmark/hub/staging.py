@@ -1,7 +1,7 @@
 """Write the copy of a benchmark that may be published. It is made anew, so no stray file gets into it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from genrebench.benchmark.hub.redaction import Redactor
 from genrebench.benchmark.storage import (
     CONTENT_COLUMNS,
     PAGE_COLUMNS,
+    RESTORED_COLUMNS,
     Columns,
     columns_of,
     configs_of,
@@ -33,10 +34,15 @@ _ISO_DATE = re.compile(r"\d{4}-?\d\d-?\d\d[\dT :.+Z-]*")
 
 
 class PublicCopy:
-    def __init__(self, folder: Path, redactor: Redactor, with_content: bool) -> None:
+    def __init__(
+        self, folder: Path, redactor: Redactor, *, with_content: bool, other_columns: Collection[str] = ()
+    ) -> None:
+        """The input's other columns may hold anything, so only the named ones are copied."""
         self._folder, self._redactor, self._with_content = folder, redactor, with_content
         self._info = benchmark_info(folder)
         self._names = PublicNames(folder, redactor)
+        self._other_columns = [name for name in self._info.other_columns if name in other_columns]
+        self.withheld_columns = [name for name in self._info.other_columns if name not in other_columns]
 
     @property
     def withheld(self) -> list[Withheld]:
@@ -56,11 +62,12 @@ class PublicCopy:
 
     def _columns(self, config: str) -> Columns:
         columns = columns_of(self._folder, config)
-        if self._with_content:  # an earlier format's pages gain the columns of this one
-            return PAGE_COLUMNS | columns if config == PAGES_CONFIG else columns
-        if config == PAGES_CONFIG:
-            return {name: kind for name, kind in PAGE_COLUMNS.items() if name not in CONTENT_COLUMNS}
-        learnt = self._info.learnt_columns.get(config, ())
+        if config == PAGES_CONFIG:  # an earlier format's pages gain the columns of this one
+            own = {name: kind for name, kind in PAGE_COLUMNS.items() if name not in CONTENT_COLUMNS}
+            if self._with_content:
+                own = PAGE_COLUMNS | {name: columns[name] for name in RESTORED_COLUMNS if name in columns}
+            return own | {name: columns[name] for name in self._other_columns}
+        learnt = () if self._with_content else self._info.learnt_columns.get(config, ())
         return {name: kind for name, kind in columns.items() if name not in learnt}
 
     def _rows(self, config: str, columns: Columns) -> Iterator[Row]:
@@ -98,6 +105,7 @@ class PublicCopy:
             restored=info.restored if self._with_content else {},
             withheld=[public for page, public in names.ids.items() if page in withheld],
             has_content=self._with_content,
+            other_columns=self._other_columns,
         )
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
-from huggingface_hub.errors import EntryNotFoundError
+from huggingface_hub.errors import EntryNotFoundError, RevisionNotFoundError
 
 from genrebench.benchmark.hub.card import CARD_FILE, write_card
 from genrebench.benchmark.hub.client import download, with_retries
 from genrebench.benchmark.hub.readme import OwnersPart, owners_part
-from genrebench.core.errors import InputError
+from genrebench.benchmark.hub.tags import is_tagged, tags_of
+from genrebench.core.errors import InputError, suggest
 from genrebench.core.progress import say, track
 from genrebench.io.readers.benchmark_folder import DATA_FOLDER, INFO_FILE, SPLITS, benchmark_info
 
@@ -33,12 +34,12 @@ def files_in(staging: Path) -> dict[str, int]:
     return {path.relative_to(staging).as_posix(): path.stat().st_size for path in paths}
 
 
-def push(staging: Path, repo_id: str, owners: OwnersPart, public: bool) -> Pushed:
-    return with_retries(lambda: _push(staging, repo_id, owners, public), repo_id)
+def push(staging: Path, repo_id: str, owners: OwnersPart, *, public: bool, tag: str | None) -> Pushed:
+    return with_retries(lambda: _push(staging, repo_id, owners, public=public, tag=tag), repo_id)
 
 
-def pull(repo_id: str, folder: Path) -> None:
-    with_retries(lambda: _pull(repo_id, folder), repo_id)
+def pull(repo_id: str, revision: str | None, folder: Path) -> None:
+    with_retries(lambda: _pull(repo_id, revision, folder), repo_id)
 
 
 def _files_of(repo_id: str, revision: str | None) -> set[str]:
@@ -48,7 +49,7 @@ def _files_of(repo_id: str, revision: str | None) -> set[str]:
         return set()
 
 
-def _push(staging: Path, repo_id: str, owners: OwnersPart, public: bool) -> Pushed:
+def _push(staging: Path, repo_id: str, owners: OwnersPart, *, public: bool, tag: str | None) -> Pushed:
     api, info = HfApi(), benchmark_info(staging)
     url = api.create_repo(repo_id, repo_type="dataset", private=not public, exist_ok=True)
     repo = api.dataset_info(repo_id)
@@ -57,6 +58,7 @@ def _push(staging: Path, repo_id: str, owners: OwnersPart, public: bool) -> Push
         raise InputError(f"{repo_id} holds a dataset that genrebench did not publish; choose another name.")
     if info.has_content and repo.private is False and not public:
         raise InputError(f"{repo_id} is public; add --public if everyone may have the pages' content.")
+    needs_tag = tag and not is_tagged(repo_id, tag, staging)
     had_content = False
     with TemporaryDirectory() as scratch:
         if CARD_FILE in there:
@@ -66,7 +68,7 @@ def _push(staging: Path, repo_id: str, owners: OwnersPart, public: bool) -> Push
             had_content = benchmark_info(
                 download(repo_id, INFO_FILE, repo.sha, Path(scratch)).parent
             ).has_content
-    write_card(staging, owners, repo_id)
+    write_card(staging, owners, repo_id, tag)
     files = files_in(staging)
     stale = sorted(name for name in there - set(files) if _SHARD.fullmatch(name))
     commit = api.create_commit(
@@ -76,15 +78,21 @@ def _push(staging: Path, repo_id: str, owners: OwnersPart, public: bool) -> Push
         repo_type="dataset",
         parent_commit=repo.sha,  # an edit made meanwhile is refused, and merged on the next try
     )
+    if tag and needs_tag:
+        api.create_tag(repo_id, tag=tag, revision=commit.oid, repo_type="dataset")
     if had_content and not info.has_content:
-        say(f"Earlier commits of {repo_id} still hold the pages; squash its history to remove them.")
+        say(f"Earlier commits of {repo_id} still hold the pages; squash its history and delete its tags.")
     if public and repo.private:
         say(f"{repo_id} stays private, as its history was; make it public in its settings on the Hub.")
     return Pushed(str(url), commit.oid, bool(repo.private), stale)
 
 
-def _pull(repo_id: str, folder: Path) -> None:
-    repo = HfApi().dataset_info(repo_id)
+def _pull(repo_id: str, revision: str | None, folder: Path) -> None:
+    try:
+        repo = HfApi().dataset_info(repo_id, revision=revision)
+    except RevisionNotFoundError:
+        remedy = suggest(str(revision), tags) if (tags := tags_of(repo_id)) else "it has no tags."
+        raise InputError(f"{repo_id} has no revision '{revision}'; {remedy}") from None
     there = _files_of(repo_id, repo.sha)
     if INFO_FILE not in there:
         raise InputError(f"{repo_id} has no {INFO_FILE}; give a dataset that genrebench published.")

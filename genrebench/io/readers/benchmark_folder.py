@@ -14,7 +14,8 @@ from genrebench.core.mask import Mask
 from genrebench.core.page import UTF8_HTML, Page
 from genrebench.core.palette import Palette
 from genrebench.core.provenance import is_crawlers_rule
-from genrebench.io.files import StrPath
+from genrebench.io.files import StrPath, replacing_file
+from genrebench.io.readers.benchmark_records import Lengths, Rebuild, SavedScore
 from genrebench.io.tables import Row
 
 FORMAT_VERSION = 3  # each label has its origin, and in a multi-label palette `label` is a list
@@ -50,6 +51,14 @@ class BenchmarkInfo:
     split_sizes: dict[str, int] = field(default_factory=dict)  # the number of pages
     label_origins: dict[str, int] = field(default_factory=dict)  # the number of pages
     audit: dict[str, Any] | None = None  # the precision of the labels as they were collected
+    other_columns: list[str] = field(default_factory=list)  # of the input, stored beside the pages
+    lengths: list[Lengths] = field(default_factory=list)
+    rebuilds: list[Rebuild] = field(default_factory=list)  # those that changed a page, the latest last
+    leaderboard: list[SavedScore] = field(default_factory=list)
+
+    @property
+    def version(self) -> int:
+        return len(self.rebuilds) + 1
 
     @property
     def size(self) -> int:
@@ -87,7 +96,8 @@ def _with_counts(info: BenchmarkInfo) -> BenchmarkInfo:
 
 def write_info(folder: Path, info: BenchmarkInfo) -> None:
     stored = {"format": _FORMAT, "format_version": FORMAT_VERSION, **asdict(info)}
-    (folder / INFO_FILE).write_text(json.dumps(stored, indent=1) + "\n", "utf-8", newline="\n")
+    with replacing_file(folder / INFO_FILE) as draft:
+        draft.write_text(json.dumps(stored, indent=1) + "\n", "utf-8", newline="\n")
 
 
 def shards_of(folder: StrPath, config: str, split: str) -> list[Path]:
@@ -125,12 +135,12 @@ def read_config(
 
 
 def read_benchmark(folder: StrPath) -> Iterator[Page]:
-    if not benchmark_info(folder).has_content:
+    if not (info := benchmark_info(folder)).has_content:
         raise InputError(f"{folder} was published without its pages; fetch them with `genrebench restore`.")
-    return map(page_of_row, read_config(folder))
+    return (page_of_row(row, info.other_columns) for row in read_config(folder))
 
 
-def page_of_row(row: Row) -> Page:
+def page_of_row(row: Row, other_columns: Sequence[str] = ()) -> Page:
     html, text = row["html"], row["text"]
     return Page(
         row["id"],
@@ -139,6 +149,7 @@ def page_of_row(row: Row) -> Page:
         content_type=None if html is None else UTF8_HTML,
         labels=names_in(row["label"]),
         problem=row.get("status", "gone") if html is None and text is None else None,
+        columns={name: row[name] for name in other_columns},
         **{name: row[name] for name in _PROVENANCE},
     )
 

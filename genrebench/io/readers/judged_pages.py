@@ -12,7 +12,7 @@ from genrebench.io.readers.verdicts import Verdict
 
 T = TypeVar("T")
 
-_POSITIONAL_ID = re.compile(r"(.*:)?[0-9]+", re.DOTALL)  # passes to another page when a row is added
+POSITIONAL_ID = re.compile(r"(.*:)?[0-9]+", re.DOTALL)  # passes to another page when a row is added
 
 
 def content_sha256(page: Page) -> str:
@@ -42,7 +42,7 @@ class PageKeys:
             return False
         if self.url and verdict.url:
             return self.url == verdict.url
-        return not (_POSITIONAL_ID.fullmatch(self.id) and self.has_other_content_than(verdict))
+        return not (POSITIONAL_ID.fullmatch(self.id) and self.has_other_content_than(verdict))
 
 
 class JudgedPages(Generic[T]):
