@@ -26,6 +26,7 @@ _HOMES = {
     "restore": "api.restore",
     "run": "api.run",
     "train": "api.train",
+    "column_names": "io.readers.column_names",
     "read": "api.inputs",
     "load_model": "models.model",
     "MultiViewClassifier": "models.multiview.classifier",

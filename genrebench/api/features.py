@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from genrebench.api.inputs import Inputs, open_inputs, palette_and_mask
 from genrebench.core.errors import InputError, UnreadablePage
+from genrebench.core.label_sets import label_columns
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
@@ -46,7 +47,7 @@ def features(
 ) -> FeaturesResult:
     """Write a row for every page, or for a random `sample` of them.
 
-    Nothing is learnt, so a row depends on no label and no other page.
+    Nothing is learnt, so the features depend on no label and no other page.
     """
     names = list(dict.fromkeys([views] if isinstance(views, str) else views))
     if not names:
@@ -58,14 +59,15 @@ def features(
 
     def rows() -> Iterator[Row]:
         for page, values in track(map_pages(extract, reading, jobs), "Extracting features"):
+            row = {"id": page.id, **label_columns(page)}
             if isinstance(values, UnreadablePage):
                 unreadable[values.reason] += 1
-                yield {"id": page.id, **dict.fromkeys(extract.names)}
+                yield row | dict.fromkeys(extract.names)
             else:
-                yield dict(zip(schema_names, [page.id, *values.tolist()], strict=True))
+                yield row | dict(zip(extract.names, values.tolist(), strict=True))
 
-    schema = pa.schema([("id", pa.string()), *((name, pa.float64()) for name in extract.names)])
-    schema_names = schema.names
+    about_page = {"id": pa.string(), "label": pa.string(), "labels": pa.list_(pa.string())}
+    schema = pa.schema(about_page | dict.fromkeys(extract.names, pa.float64()))
     with claim_file(output, table_kind("features table", _are_features)):
         count = write_rows(output, rows(), schema)
     reading.finish()
@@ -81,7 +83,7 @@ def _are_features(columns: set[str]) -> bool:
 
     views = [fixed(view.columns(Palette("", ()), None).names) for view in VIEWS.values()]
     present = [names for names in views if names <= columns]
-    return bool(present) and fixed(columns) == {"id"}.union(*present)
+    return bool(present) and fixed(columns) - {"label", "labels"} == {"id"}.union(*present)
 
 
 class _Extractor:

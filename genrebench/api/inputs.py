@@ -26,9 +26,11 @@ from genrebench.io.readers.streams import plain_name
 Inputs = Any
 
 
-def open_inputs(inputs: Inputs, sample: int | None = None, seed: int = 0) -> Reading:
+def open_inputs(
+    inputs: Inputs, sample: int | None = None, seed: int = 0, keeps_rows: bool = False
+) -> Reading:
     """For a command that writes what it could read before it reports a damaged file."""
-    return Reading(inputs, _fetch, None if sample is None else Sample(sample, seed))
+    return Reading(inputs, _fetch, None if sample is None else Sample(sample, seed), keeps_rows)
 
 
 def read(inputs: Inputs, *, sample: int | None = None, seed: int = 0) -> Iterator[Page]:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Annotated
@@ -10,6 +11,7 @@ import typer
 
 import genrebench
 from genrebench.cli.arguments import Command
+from genrebench.cli.column_options import with_column_options
 from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
 
@@ -24,10 +26,10 @@ def make_app() -> typer.Typer:
     app = _new_group("Collect, benchmark, label and explain web pages by genre.")
     app.callback()(_options)
     for name in COMMANDS:
-        app.command(name, cls=Command)(getattr(import_module(f"{__name__}.{name}"), name))
+        app.command(name, cls=Command)(_command(name, name))
     analyze = _new_group("Explain what sets the genres of a labelled collection apart.")
     for name in ANALYSES:
-        analyze.command(name, cls=Command)(getattr(import_module(f"{__name__}.analyze_{name}"), name))
+        analyze.command(name, cls=Command)(_command(f"analyze_{name}", name))
     app.add_typer(analyze, name="analyze")
     return app
 
@@ -53,6 +55,10 @@ def main() -> None:
     except OSError as error:
         say(f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}.")
         sys.exit(1)
+
+
+def _command(module: str, name: str) -> Callable[..., None]:
+    return with_column_options(getattr(import_module(f"{__name__}.{module}"), name))
 
 
 def _flush_results() -> None:

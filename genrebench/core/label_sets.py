@@ -14,6 +14,11 @@ def label_cell(labels: Iterable[str], palette: Palette) -> LabelCell:
     return names if palette.multi_label or len(names) != 1 else names[0]
 
 
+def label_columns(page: Page) -> dict[str, LabelCell | None]:
+    """Where the palette is not known: `labels` holds them all, and `label` the first of them."""
+    return {"label": min(page.labels, default=None), "labels": sorted(page.labels)}
+
+
 def names_in(cell: str | Iterable[str]) -> list[str]:
     return [cell] if isinstance(cell, str) else sorted(cell)
 

@@ -35,6 +35,8 @@ class Page:
     record_id: str | None
     problem: str | None  # why the content could not be read, as a reason such as "too_large"
     columns: Mapping[str, Any] = field(hash=False)  # the others of its row
+    input: str | None = field(compare=False)  # the file, folder or address that it was read from
+    row: Mapping[str, Any] | None = field(compare=False, repr=False)  # as written, if the reader was asked
 
     def __init__(
         self,
@@ -56,6 +58,8 @@ class Page:
         labels: Iterable[str] = (),
         columns: Mapping[str, Any] | None = None,
         label_origin: str | None = None,
+        input: str | None = None,
+        row: Mapping[str, Any] | None = None,
     ) -> None:
         """`label` is short for `labels` with that one, and wins over them."""
         if label is not _NOT_GIVEN:
@@ -64,7 +68,7 @@ class Page:
             id=id, html=html, text=text, content_type=content_type, url=url, site=site,
             labels=frozenset(labels), source=source, evidence=evidence, fetched_at=fetched_at, split=split,
             file=file, offset=offset, record_id=record_id, problem=problem, columns=columns or {},
-            label_origin=label_origin,
+            label_origin=label_origin, input=input, row=row,
         )  # fmt: skip
 
     @property
@@ -84,7 +88,7 @@ class Page:
         return Page(**vars(self), label=label)
 
     def without_content(self) -> "Page":
-        return replace(self, html=None, text=None, columns={})
+        return replace(self, html=None, text=None, columns={}, row=None)
 
     def markup(self) -> str:
         """The HTML as a browser decodes it."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
 from genrebench.core.page import Page
 from genrebench.core.strings import Strings
@@ -25,6 +25,17 @@ class ArchivePlace(NamedTuple):
     record_id: str | None
 
 
+class InputRows(Protocol):
+    """A batch's pages as their input holds them."""
+
+    def take(self, places: Sequence[int]) -> Self: ...
+
+    def as_written(self) -> Any:
+        """An Arrow table, or a list of dictionaries."""
+
+    def pages(self, ids: Sequence[str]) -> list[Page]: ...
+
+
 @dataclass(frozen=True)
 class PageBatch:
     """The dictionaries are by place in the batch, and hold only the pages that have such a thing."""
@@ -35,6 +46,8 @@ class PageBatch:
     markup: dict[int, Markup] = field(default_factory=dict)
     problems: dict[int, str] = field(default_factory=dict)
     archive_places: dict[int, ArchivePlace] = field(default_factory=dict)
+    inputs: Sequence[str | None] = ()  # empty where no page has one
+    rows: InputRows | None = None  # if the reader was asked to keep them
 
     @classmethod
     def of(cls, pages: Sequence[Page]) -> Self:
@@ -52,6 +65,7 @@ class PageBatch:
                 for at, page in enumerate(pages)
                 if page.file or page.record_id
             },
+            inputs=[page.input for page in pages],
         )
 
     @property
@@ -66,18 +80,21 @@ class PageBatch:
         return len(self.ids)
 
     def __getitem__(self, places: slice) -> "PageBatch":
-        first, end, _ = places.indices(len(self))
+        return self.take(range(len(self))[places])
 
-        def within(by_place: dict[int, T]) -> dict[int, T]:
-            return {at - first: by_place[at] for at in range(first, end) if at in by_place}
+    def take(self, places: Sequence[int]) -> "PageBatch":
+        def among(by_place: dict[int, T]) -> dict[int, T]:
+            return {new: by_place[old] for new, old in enumerate(places) if old in by_place}
 
         return PageBatch(
-            ids=self.ids[places],
-            urls=self.urls[places],
-            texts=self.texts.between(first, end),
-            markup=within(self.markup),
-            problems=within(self.problems),
-            archive_places=within(self.archive_places),
+            ids=[self.ids[at] for at in places],
+            urls=[self.urls[at] for at in places],
+            texts=Strings.of(map(self.texts.at, places)),
+            markup=among(self.markup),
+            problems=among(self.problems),
+            archive_places=among(self.archive_places),
+            inputs=[self.inputs[at] for at in places if self.inputs],
+            rows=self.rows and self.rows.take(places),
         )
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.core.page_batch import ArchivePlace
+from genrebench.core.page_batch import ArchivePlace, PageBatch
 from genrebench.io.tables import Row, to_arrow_array
 from genrebench.models.model import Model
 from genrebench.models.scorer import Floats
@@ -21,7 +21,7 @@ Objects = NDArray[np.object_]
 
 _FIELDS = (
     "id", "url", "palette", "best", "confidence", "votes", "label", "reason", "probabilities", "language",
-    "model", *ArchivePlace._fields, "best_labels", "labels",
+    "model", *ArchivePlace._fields, "best_labels", "labels", "input",
 )  # fmt: skip
 _NO_GENRE = -1
 
@@ -106,6 +106,11 @@ class PredictionBatch:
     archive_places: dict[int, ArchivePlace]
     by_model: list[ModelColumns]
     is_explained: bool
+    inputs: Sequence[str | None] = ()
+
+    @classmethod
+    def of(cls, pages: PageBatch, by_model: list[ModelColumns], is_explained: bool) -> Self:
+        return cls(pages.ids, pages.urls, pages.archive_places, by_model, is_explained, pages.inputs)
 
     def __len__(self) -> int:
         """The number of pages."""
@@ -139,6 +144,8 @@ class PredictionBatch:
             ]
         elif name in ("id", "url"):
             of_pages[:] = self.ids if name == "id" else self.urls
+        elif name == "input":
+            of_pages[: len(self.inputs)] = self.inputs
         else:
             return np.column_stack([columns.field(name) for columns in self.by_model]).ravel()
         return of_pages.repeat(len(self.by_model))

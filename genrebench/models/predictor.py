@@ -59,7 +59,7 @@ class Predictor:
             self._apply(model, threshold, *by_mask[model.mask]).overruled(defects, blank)
             for model, threshold in zip(self.models, self.thresholds, strict=True)
         ]
-        return PredictionBatch(batch.ids, batch.urls, batch.archive_places, columns, self.explain)
+        return PredictionBatch.of(batch, columns, self.explain)
 
     def unreadable(self, batch: PageBatch, reason: str) -> PredictionBatch:
         """The predictions for pages that could not be handled."""
@@ -68,7 +68,7 @@ class Predictor:
             ModelColumns.blank(model, len(batch)).overruled(dict.fromkeys(places, reason), places)
             for model in self.models
         ]
-        return PredictionBatch(batch.ids, batch.urls, batch.archive_places, columns, self.explain)
+        return PredictionBatch.of(batch, columns, self.explain)
 
     def _apply(
         self, model: Model, threshold: float, documents: Documents, features: Features

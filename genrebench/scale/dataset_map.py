@@ -8,9 +8,8 @@ import pyarrow as pa
 
 from genrebench.core.errors import InputError
 from genrebench.core.page_batch import PageBatch
-from genrebench.io.readers.columns import column_name
+from genrebench.io.readers.columns import CONTENT_COLUMNS, column_name
 from genrebench.io.readers.table_batches import PREDICTED_COLUMNS, batches_from_arrow, batches_from_rows
-from genrebench.io.readers.table_pages import CONTENT_COLUMNS
 from genrebench.models.predictions import prediction_schema
 from genrebench.models.predictor import Predictor
 from genrebench.scale.predicting import ADDED_FIELDS, Models, load_by_palette, predict_batches

@@ -81,7 +81,9 @@ def open_shard_folder(folder: StrPath, shards: list[Shard], settings: str) -> It
 
 def _name(shard: Shard, settings: str) -> str:
     first = shard.sources[0]
-    inputs = [(s.name, s.row_groups, s.label, s.split, _version(s)) for s in shard.sources]
+    inputs = [
+        (s.name, s.row_groups, s.label, s.split, s.input, s.column_names, _version(s)) for s in shard.sources
+    ]
     digest = hashlib.sha256(repr((__version__, settings, shard.sample, inputs)).encode()).hexdigest()
     title = re.sub(r"[^A-Za-z0-9.]+", "-", first.name)[-80:].strip(".-") or "pages"
     return f"{title}-{first.row_groups.start if first.row_groups else 0:05}-{digest[:16]}.parquet"

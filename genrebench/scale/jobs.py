@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from genrebench.core.page import Page
-from genrebench.core.page_batch import PageBatch, in_batches
+from genrebench.core.page_batch import PageBatch
 from genrebench.core.progress import say, track
 from genrebench.io.files import StrPath
 from genrebench.io.readers.reading import Reading
@@ -30,7 +30,7 @@ class Job:
     def batches(self) -> Iterator[PredictionBatch]:
         """The predictions, in the order of the input."""
         if not self.cluster and not can_be_sharded(self.reading):
-            batches: Iterable[PageBatch] = in_batches(self.reading)
+            batches: Iterable[PageBatch] = self.reading.batches()
             if all(
                 isinstance(item, bytes) or (isinstance(item, Page) and item.html)
                 for item in self.reading.inputs

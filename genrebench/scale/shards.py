@@ -9,7 +9,7 @@ from itertools import accumulate, groupby, islice
 from pathlib import Path
 
 from genrebench.core.errors import InputError
-from genrebench.core.page_batch import PageBatch, in_batches
+from genrebench.core.page_batch import PageBatch
 from genrebench.io.readers.addresses import is_http
 from genrebench.io.readers.formats import FILE_FORMATS
 from genrebench.io.readers.locations import WEB
@@ -51,9 +51,9 @@ class Shard:
     def _batches(self, sources: list[Source], end: "ShardEnd") -> Iterator[PageBatch]:
         if self.sample is None:
             return batches_of(sources, end.skipped, end.damage)
-        reading = Reading(sources, sample=self.sample)
+        reading = Reading(sources, sample=self.sample, keeps_rows=sources[0].keeps_rows)
         reading.skipped, reading.damage = end.skipped, end.damage
-        return in_batches(reading)
+        return reading.batches()
 
     def _locate(self, location: str) -> str:
         is_found_here = is_remote(location) or Path(self.directory) == Path.cwd()

@@ -9,7 +9,7 @@ from typing import Any
 from genrebench.core.errors import InputError
 from genrebench.io.readers.columns import MissingColumn, column_name
 from genrebench.io.readers.delimited import read_best_column, read_csv
-from genrebench.io.readers.rows import ROW_FORMATS, json_values
+from genrebench.io.readers.rows import ROW_FORMATS, in_lower_case, json_values
 from genrebench.io.readers.streams import open_text
 from genrebench_crawler.net.urls import starts_with_host
 from genrebench_crawler.sources.xml_files import elements
@@ -48,7 +48,7 @@ def _without_punctuation(url: str) -> str:
 
 def _table(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
     try:
-        yield from read_csv(path, columns)
+        yield from in_lower_case(read_csv(path, columns))
     except MissingColumn:
         if len(columns) == 1:  # the recipe named it
             raise
@@ -70,7 +70,7 @@ def _json(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
 
 
 def _json_lines(path: Path, columns: Sequence[str]) -> Iterator[ListEntry]:
-    return ROW_FORMATS[".jsonl"](path, columns)
+    return in_lower_case(ROW_FORMATS[".jsonl"](path, columns))
 
 
 def _entries_in(value: Any, columns: Sequence[str]) -> Iterator[ListEntry]:
@@ -109,5 +109,5 @@ LIST_FORMATS: dict[str, Callable[[Path, Sequence[str]], Iterator[ListEntry]]] = 
     "json": _json,
     "jsonl": _json_lines,
     "opml": _opml,
-    "parquet": ROW_FORMATS[".parquet"],
+    "parquet": lambda path, columns: in_lower_case(ROW_FORMATS[".parquet"](path, columns)),
 }

@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from genrebench.core.errors import InputError
 from genrebench.io.readers.cells import as_text
-from genrebench.io.readers.columns import MissingColumn
+from genrebench.io.readers.columns import MissingColumn, predictions_are_no_pages
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.streams import decode_text, first_bytes
@@ -53,7 +53,7 @@ def read_table(
     try:
         yield from read(source, skipped)
     except MissingColumn as error:
-        if _has_addresses(source.location):
+        if predictions_are_no_pages(source.location) != str(error) and _has_addresses(source.location):
             raise MissingColumn(f"{error} To fetch the web addresses in it instead, {_REMEDY}") from None
         raise
 

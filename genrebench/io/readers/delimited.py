@@ -21,7 +21,11 @@ _SNIFFED_LINES = 30
 class _Header(NamedTuple):
     line: int
     delimiter: str
-    names: list[str]
+    written: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return list(map(column_name, self.written))
 
 
 def read_csv(path: StrPath, needs: Collection[str]) -> Iterator[Row]:
@@ -35,7 +39,7 @@ def read_csv(path: StrPath, needs: Collection[str]) -> Iterator[Row]:
         if repeated := [name for name, times in Counter(header.names).items() if name and times > 1]:
             raise InputError(f"{path} has two columns named '{repeated[0]}'; rename one.")
         for values in _values_under(header, chain(top[header.line :], lines), path):
-            yield {name: value for name, value in zip(header.names, values, strict=False) if name}
+            yield {name: value for name, value in zip(header.written, values, strict=False) if name}
 
 
 def read_best_column(path: StrPath, score: Callable[[str], int]) -> Iterator[str]:
@@ -71,7 +75,7 @@ def _find_header(lines: list[str], needs: Collection[str]) -> _Header:
         if line.strip() and not line.lower().startswith("sep="):
             splits = {delimiter: _split(line, delimiter) for delimiter in _DELIMITERS}
             delimiter, cells = max(splits.items(), key=lambda split: len(split[1]))
-            header = _Header(number, delimiter, [column_name(unguarded(cell)) for cell in cells])
+            header = _Header(number, delimiter, [unguarded(cell).strip("\ufeff").strip() for cell in cells])
             if any(name in needs for name in header.names):
                 return header
             candidates.append(header)

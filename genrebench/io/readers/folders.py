@@ -16,7 +16,9 @@ from genrebench.io.readers.split_names import FORMATS_WITH_SPLITS, is_split, spl
 from genrebench.io.readers.stored import is_own_folder
 from genrebench.io.readers.streams import inside, is_remote
 
-_LITTER = re.compile(r"\.[^./\\].*|~\$.*|__MACOSX|@eaDir|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE)
+_LITTER = re.compile(
+    r"\.[^./\\].*|~\$.*|__MACOSX|_set-aside|@eaDir|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE
+)
 _NOTES = re.compile(r"(readme|licen[cs]e|copying)(\.txt|\.md)?", re.IGNORECASE)
 # "Save page as" puts a page's frames and pictures in a folder beside it, named in the user's language.
 _PAGE_PARTS = re.compile(r"(.+)[-_.](files|dateien|fichiers|archivos|arquivos|bestanden|filer|pliki)", re.I)

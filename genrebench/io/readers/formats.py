@@ -1,7 +1,8 @@
 """The input formats. A new one is a module with its reader, and a line in each table here."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -48,6 +49,14 @@ FILE_FORMATS = tuple(SUFFIXES)
 DATA_SUFFIXES = (*SUFFIXES["archive"], *SUFFIXES["parquet"], *SUFFIXES["table"])  # of files of many pages
 
 _BY_SUFFIX = {suffix: format for format, suffixes in SUFFIXES.items() for suffix in suffixes}
+
+
+def read_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
+    return from_input(source, READERS[source.format](source, skipped))
+
+
+def from_input(source: Source, pages: Iterable[Page]) -> Iterator[Page]:
+    return (replace(page, input=source.input) for page in pages)
 
 
 def until_damage(items: Iterator[T], damage: list[str]) -> Iterator[T]:

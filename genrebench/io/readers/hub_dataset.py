@@ -18,6 +18,8 @@ from genrebench.io.readers.file_systems import remote_failure
 from genrebench.io.readers.objects import as_page, dataset_rows
 from genrebench.io.readers.rows import class_names_of
 from genrebench.io.readers.source import Source
+from genrebench.io.readers.table_pages import with_own_names
+from genrebench.io.tables import Row
 
 # A longer path names files in the repository, which fsspec opens. A ? without = is a pattern's.
 _DATASET = re.compile(r"hf://datasets/([\w.-]+(?:/[\w.-]+)?)(?:@([^/?]+))?/?(?:\?(\w+=.*))?")
@@ -62,12 +64,16 @@ def hub_files(source: Source) -> Iterator[Source]:
 
 
 def hub_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
+    source, rows = with_own_names(source, hub_rows(source))
+    for number, row in enumerate(rows, 1):
+        yield as_page(row, f"{source.name}:{number}", source)
+
+
+def hub_rows(source: Source) -> Iterator[Row]:
     """One of `hub_files`, read as the dataset's card says."""
     with _hub_errors(source.location) as choice:
         split = _streamed(choice)
-        rows = dataset_rows({choice.split: split.shard(split.num_shards, source.hub_file)})
-        for number, row in enumerate(rows, 1):
-            yield as_page(row, f"{source.name}:{number}")
+        yield from dataset_rows({choice.split: split.shard(split.num_shards, source.hub_file)})
 
 
 def hub_benchmark_info(location: str) -> BenchmarkInfo | None:

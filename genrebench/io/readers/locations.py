@@ -9,8 +9,10 @@ from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from genrebench.core.errors import InputError, suggest
+from genrebench.io.outputs.claims import kind_of_folder
 from genrebench.io.readers.address_lists import refuse_address_list
 from genrebench.io.readers.addresses import Address, full_url, is_http, without_login
+from genrebench.io.readers.columns import predictions_are_no_pages
 from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
 from genrebench.io.readers.file_systems import file_system, remote_failure
 from genrebench.io.readers.folders import clean_name, is_litter
@@ -48,7 +50,14 @@ def resolve(typed: Sequence[str]) -> list[list[Source]]:
             # Its name starts those of its files, if it is needed to tell them apart.
             name = f"{name}/" if len(names) > 1 else ""
         version = str(location) if location in listed and is_remote(location) else None
-        return Source(location, name, format=formats[location], split=splits.get(location), version=version)
+        return Source(
+            location,
+            name,
+            format=formats[location],
+            split=splits.get(location),
+            version=version,
+            input=clean_name(without_login(str(location))),
+        )
 
     return [[source(location) for location in found] for found in expanded]
 
@@ -153,6 +162,8 @@ def _format(location: str) -> str:
     if _is_folder(location):
         if format := stored_format(location):
             return format
+        if not is_remote(location) and kind_of_folder(Path(location)) == "predictions":
+            raise InputError(predictions_are_no_pages(location))
         if is_output_folder(location):
             raise InputError(f"{location} holds genrebench's results; give a crawl or benchmark folder.")
         return FOLDER

@@ -9,10 +9,12 @@ from genrebench.core.errors import InputError
 from genrebench.core.page import Page, page_from_html
 from genrebench.io.readers.columns import check_columns, column_name
 from genrebench.io.readers.rows import class_names_of, name_classes
-from genrebench.io.readers.table_pages import CONTENT_COLUMNS, page_from_row
+from genrebench.io.readers.source import Source
+from genrebench.io.readers.table_pages import page_in
 from genrebench.io.tables import Row
 
 _CONTENT = re.compile(r"<[a-zA-Z!/?]|\n|^$")
+_NO_SOURCE = Source("", "")
 
 
 def as_list(inputs: Any) -> list[Any]:
@@ -54,14 +56,13 @@ def items_of(collection: Any) -> Iterator[Any]:
         raise InputError(f"Give paths, URLs, HTML, rows or Pages as input, not {type(collection).__name__}.")
 
 
-def as_page(item: Any, id: str) -> Page:
-    """`id` is used if the item has none."""
+def as_page(item: Any, id: str, source: Source = _NO_SOURCE) -> Page:
+    """`id` is used if the item has none. `source` says how to read a row."""
     if isinstance(item, Page):
         return item
     if isinstance(item, Mapping):
-        row = {column_name(key): value for key, value in item.items()}
-        check_columns(f"Row {id}", row, CONTENT_COLUMNS)
-        return page_from_row(row, id)
+        check_columns(f"Row {id}", list(map(column_name, item)), source.column_names.content_columns)
+        return page_in(item, id, source)
     return page_from_html(b"" if item is None else item, id)
 
 

@@ -2,26 +2,29 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import chain, count, groupby
+from itertools import chain, count, groupby, takewhile, tee
 from typing import Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
-from genrebench.core.page_batch import PageBatch, in_batches
+from genrebench.core.page_batch import PageBatch, in_groups
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.readers.addresses import without_login
+from genrebench.io.readers.column_names import named_columns
 from genrebench.io.readers.columns import MissingColumn
 from genrebench.io.readers.folders import sources_in
-from genrebench.io.readers.formats import BATCH_READERS, READERS, until_damage
-from genrebench.io.readers.hub_dataset import hub_files
+from genrebench.io.readers.formats import BATCH_READERS, read_pages, until_damage
+from genrebench.io.readers.hub_dataset import hub_files, hub_rows
+from genrebench.io.readers.input_rows import PageRows
 from genrebench.io.readers.locations import FOLDER, WEB, resolve
 from genrebench.io.readers.objects import as_list, as_page, is_location, is_one_page, is_table, items_of
 from genrebench.io.readers.samples import Sample, is_cheap_to_read_whole
 from genrebench.io.readers.source import Source
+from genrebench.io.readers.table_pages import table_rows
 from genrebench.io.readers.unpacking import DamagedFile
 
 Fetch = Callable[[list[str]], Iterable[Page]]
@@ -32,10 +35,17 @@ _MASKED = ("crawl", "benchmark", "hub", "label_folder")
 class Reading:
     """Iterate for the pages, then call `finish`. A damaged file does not stop the other files."""
 
-    def __init__(self, inputs: Any, fetch: Fetch | None = None, sample: Sample | None = None) -> None:
-        items = _listed(inputs)
+    def __init__(
+        self, inputs: Any, fetch: Fetch | None = None, sample: Sample | None = None, keeps_rows: bool = False
+    ) -> None:
+        """With `keeps_rows`, batches carry their rows as they were written."""
+        items, named = _listed(inputs), named_columns()
+        self._objects = Source("", "", column_names=named.names, keeps_rows=keeps_rows)
         self._typed = [os.fspath(item) for item in items if is_location(item)]
-        resolved = iter(resolve(self._typed))
+        resolved = (
+            [replace(source, column_names=named.names, keeps_rows=keeps_rows) for source in sources]
+            for sources in resolve(self._typed)
+        )
         # Each is a Source, or an object that holds pages.
         self.inputs = [each for item in items for each in (next(resolved) if is_location(item) else [item])]
         is_iterator_of_paths = self._typed and not any(map(is_location, as_list(inputs)))
@@ -46,6 +56,8 @@ class Reading:
         self.damage: list[str] = []
         self.sample = sample
         self._fetch = fetch
+        if not named.are_checked:
+            named.check(self._tables())
 
     @property
     def sources(self) -> list[Source]:
@@ -53,6 +65,21 @@ class Reading:
 
     def __iter__(self) -> Iterator[Page]:
         return self._sampled(self.sample) if self.sample else self._pages(self.inputs)
+
+    def batches(self) -> Iterator[PageBatch]:
+        return _in_batches(self, self._objects.keeps_rows)
+
+    def _tables(self) -> Iterator[tuple[str, Iterable[Any]]]:
+        """The rows of each input that has any, without using up an iterator."""
+        for place, item in enumerate(self.inputs):
+            if _is_stored(item):
+                for file in self.files(item, Counter()):
+                    if file.format in ("table", "parquet", "hub"):
+                        yield file.location, (hub_rows if file.format == "hub" else table_rows)(file)
+            elif not isinstance(item, Source):
+                if isinstance(item, Iterator):
+                    self.inputs[place], item = tee(item)
+                yield "The input", takewhile(lambda row: isinstance(row, Mapping), items_of(item))
 
     def _pages(self, inputs: list[Any]) -> Iterator[Page]:
         positions = map(str, count())
@@ -64,9 +91,9 @@ class Reading:
                 if isinstance(item, Source):
                     yield from self._pages_in(item)
                 else:
-                    yield from map(as_page, items_of(item), positions)
+                    yield from map(partial(as_page, source=self._objects), items_of(item), positions)
 
-    def files(self, source: Source) -> Iterator[Source]:
+    def files(self, source: Source, skipped: Counter[str] | None = None) -> Iterator[Source]:
         """What is in a folder or a Hub dataset, or else the source itself."""
         if source.format == "hub" and source.hub_file is None:
             yield from hub_files(source)
@@ -74,10 +101,10 @@ class Reading:
         if source.format != FOLDER:
             yield source
             return
-        found = False
-        for file in sources_in(source, self.skipped):
+        found, skipped = False, self.skipped if skipped is None else skipped
+        for file in sources_in(source, skipped):
             if file.format in ("table", "parquet") and not _holds_pages(file):
-                self.skipped["tables without pages"] += 1
+                skipped["tables without pages"] += 1
             else:
                 found = True
                 yield file
@@ -126,19 +153,26 @@ def _is_stored(item: Any) -> bool:
 
 
 def _without_login(page: Page) -> Page:
-    return replace(page, id=without_login(page.id), url=page.url and without_login(page.url))
+    address = without_login(page.id)
+    return replace(page, id=address, url=page.url and without_login(page.url), input=address)
 
 
 def pages_of(source: Source, skipped: Counter[str], damage: list[str]) -> Iterator[Page]:
-    return until_damage(READERS[source.format](source, skipped), damage)
+    return until_damage(read_pages(source, skipped), damage)
 
 
 def batches_of(sources: list[Source], skipped: Counter[str], damage: list[str]) -> Iterator[PageBatch]:
     """Of one file, or of several that are a page each."""
     if sources[0].format not in BATCH_READERS:
-        yield from in_batches(page for source in sources for page in pages_of(source, skipped, damage))
+        pages = (page for source in sources for page in pages_of(source, skipped, damage))
+        yield from _in_batches(pages, sources[0].keeps_rows)
     else:
         yield from until_damage(BATCH_READERS[sources[0].format](sources[0], skipped), damage)
+
+
+def _in_batches(pages: Iterable[Page], keeps_rows: bool) -> Iterator[PageBatch]:
+    for group in in_groups(pages):
+        yield replace(PageBatch.of(group), rows=PageRows(group) if keeps_rows else None)
 
 
 def _holds_pages(table: Source) -> bool:

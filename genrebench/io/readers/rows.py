@@ -15,6 +15,7 @@ from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_ROW_BYTES
 from genrebench.core.page_batch import BATCH_BYTES, BATCH_PAGES, in_groups
 from genrebench.io.files import StrPath
+from genrebench.io.readers.column_names import ColumnNames
 from genrebench.io.readers.columns import MissingColumn, check_columns, column_name
 from genrebench.io.readers.delimited import read_csv, starts_with_header
 from genrebench.io.readers.streams import bounded_lines, is_remote, open_bytes, open_text, suffix_of
@@ -36,13 +37,27 @@ def read_rows(path: StrPath, needs: Collection[str] = ()) -> Iterator[Row]:
     `needs` names the columns of which the table must have at least one. In a CSV file they also tell the
     header from any title above it. CSV cells stay text: "NA" and "007" are what they say.
     """
-    if shards := sorted(Path(path).glob("[!._]*.parquet")):  # the folder that `predict` wrote
+    return in_lower_case(rows_as_written(path, needs))
+
+
+def in_lower_case(rows: Iterable[Row]) -> Iterator[Row]:
+    return map(ColumnNames().usual_row, rows)
+
+
+def rows_as_written(path: StrPath, needs: Collection[str] = ()) -> Iterator[Row]:
+    """As `read_rows`, but with the table's own spelling of its columns."""
+    if shards := parquet_shards(path):
         return chain.from_iterable(read_parquet(shard, needs) for shard in shards)
     if suffix_of(path) not in ROW_FORMATS:
         if not is_remote(path) and not Path(path).exists():
             raise InputError(f"{path} does not exist; check the path.")
         raise InputError(f"{path} is no table; save it as .csv, .tsv, .jsonl, .json or .parquet.")
     return ROW_FORMATS[suffix_of(path)](path, needs)
+
+
+def parquet_shards(folder: StrPath) -> list[Path]:
+    """Of a folder that `predict` wrote."""
+    return sorted(Path(folder).glob("[!._]*.parquet"))
 
 
 def sniff_format(start: str, needs: Collection[str]) -> str | None:
@@ -55,9 +70,9 @@ def sniff_format(start: str, needs: Collection[str]) -> str | None:
 def read_parquet(
     path: StrPath, needs: Collection[str] = (), row_groups: Iterable[int] | None = None
 ) -> Iterator[Row]:
-    """Rows as `read_rows` gives them, if asked from only some row groups."""
+    """Rows as `rows_as_written` gives them, if asked from only some row groups."""
     with open_parquet(path) as file:
-        class_names = _class_names(file.schema_arrow.metadata or {}, file.schema_arrow.names)
+        class_names = class_names_in(file)
         for table in parquet_tables(file, path, needs, row_groups=row_groups):
             for row in table.to_pylist(maps_as_pydicts="lossy"):
                 yield name_classes(row, class_names)
@@ -70,7 +85,7 @@ def parquet_tables(
     only: Collection[str] | None = None,
     row_groups: Iterable[int] | None = None,
 ) -> Iterator["pa.Table"]:
-    """In pieces of about a batch's size, with column names in lower case."""
+    """In pieces of about a batch's size. `only` names columns in lower case."""
     import pyarrow as pa
 
     names = {stored: column_name(stored) for stored in file.schema_arrow.names}
@@ -86,7 +101,7 @@ def parquet_tables(
         for piece in file.iter_batches(
             min(math.ceil(rows / pieces), most_rows) or 1, run, columns, use_threads=False
         ):
-            yield pa.Table.from_batches([piece]).rename_columns(list(map(column_name, piece.schema.names)))
+            yield pa.Table.from_batches([piece])
 
 
 @contextmanager
@@ -127,11 +142,12 @@ def _named(cell: Any, names: list[str]) -> Any:
     return cell
 
 
-def _class_names(metadata: dict[bytes, bytes], columns: list[str]) -> dict[str, list[str]]:
+def class_names_in(file: "ParquetFile") -> dict[str, list[str]]:
+    metadata, columns = file.schema_arrow.metadata or {}, file.schema_arrow.names
     features = json.loads(metadata.get(b"huggingface", b"{}")).get("info", {}).get("features") or {}
     items = {name: kind.get("feature", kind) for name, kind in features.items() if isinstance(kind, dict)}
     return {
-        column_name(name): feature["names"]
+        name: feature["names"]
         for name, feature in items.items()
         if name in columns and isinstance(feature, dict) and feature.get("_type") == "ClassLabel"
     }
@@ -142,17 +158,17 @@ def _read_json(path: StrPath, needs: Collection[str]) -> Iterator[Row]:
     first: list[Row] = []
     for row in islice(rows, _ROWS_SEARCHED_FOR_COLUMNS):  # writers leave out keys that have no value
         first.append(row)
-        if not needs or any(name in row for name in needs):
+        if not needs or any(column_name(name) in needs for name in row):
             break
     if first:
-        check_columns(path, first[-1], needs)
+        check_columns(path, list(map(column_name, first[-1])), needs)
     yield from chain(first, rows)
 
 
 def _json_row(item: Any, place: str) -> Row:
     if not isinstance(item, dict):
         raise MissingColumn(f'{place}: a row must be an object, such as {{"id": "a"}}.')
-    return {column_name(key): value for key, value in item.items()}
+    return item
 
 
 def _json_items(path: StrPath) -> Iterator[tuple[str, Any]]:

@@ -12,7 +12,7 @@ from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.sampling import RandomOrder, uniform
 from genrebench.io.readers.archives import archive_pages, record_after
-from genrebench.io.readers.formats import FILE_FORMATS, READERS, until_damage
+from genrebench.io.readers.formats import FILE_FORMATS, from_input, read_pages, until_damage
 from genrebench.io.readers.rows import open_parquet
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote, open_raw
@@ -68,10 +68,10 @@ class Sample:
     def _in_random_order(self, file: Source, count: int, skipped: Counter[str]) -> Iterator[Page]:
         if file.format == "archive" and (start := self._random_record(file)):
             # Not from the top, as crawlers such as Common Crawl's sort a file by URL.
-            yield from _once_round(file, start, skipped)
+            yield from from_input(file, _once_round(file, start, skipped))
             return
         for part in self._row_groups(file) if file.format == "parquet" else [file]:
-            yield from self.lowest_ranked(READERS[part.format](part, skipped), count)
+            yield from self.lowest_ranked(read_pages(part, skipped), count)
 
     def _random_record(self, file: Source) -> int | None:
         """None if the archive is small, or can only be read from its start."""

@@ -1,7 +1,9 @@
 """One place that pages come from."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+
+from genrebench.io.readers.column_names import ColumnNames
 
 _BARE_ADDRESS = re.compile(
     r"(?:[\w-]+\.)+(?!(?:[sx]?html?|txt|php|aspx?|gz)\b)\w{2,}(?::\d+)?(?:[/?#]|$)", re.I
@@ -19,6 +21,9 @@ class Source:
     split: str | None = None  # the split that its folder or its own name stands for
     hub_file: int | None = None  # which of the files of a Hub dataset's split
     version: str | None = None  # for one of a list of remote files, of which none is asked before its turn
+    input: str | None = None  # the path or URL that was given, or that a pattern or list named
+    column_names: ColumnNames = field(default_factory=ColumnNames)
+    keeps_rows: bool = False  # whether each page or batch carries its rows as they were written
 
 
 def web_address(value: str | None) -> str | None:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -11,16 +12,19 @@ from genrebench.core.page import UTF8_HTML
 from genrebench.core.page_batch import BATCH_BYTES, BATCH_PAGES, PageBatch, in_batches, in_groups
 from genrebench.core.strings import Strings
 from genrebench.io.readers.cells import as_text
-from genrebench.io.readers.columns import column_name
-from genrebench.io.readers.rows import open_parquet, parquet_tables, read_rows
+from genrebench.io.readers.column_names import ColumnNames
+from genrebench.io.readers.columns import CONTENT_COLUMNS, column_name
+from genrebench.io.readers.input_rows import TableRows, as_rows
+from genrebench.io.readers.rows import class_names_in, name_classes, open_parquet, parquet_tables
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.table_pages import (
-    CONTENT_COLUMNS,
     MAY_OPEN_HTML,
     NESTED_COLUMN,
     cell_of,
     holds_html,
     page_from_row,
+    table_rows,
+    with_own_names,
 )
 from genrebench.io.tables import Row
 
@@ -28,6 +32,9 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 PREDICTED_COLUMNS = (*CONTENT_COLUMNS, "id", "url", "content_type", NESTED_COLUMN)
+
+# Some rows as they were written, and again under the usual names.
+_Piece: TypeAlias = "tuple[Source, pa.Table | list[Row], pa.Table | list[Row]]"
 
 
 def table_batches(source: Source, skipped: Counter[str]) -> Iterator[PageBatch]:
@@ -80,16 +87,56 @@ def batches_from_arrow(table: "pa.Table", name: str, rows_before: int) -> Iterat
 
 
 def _batches_in(source: Source) -> Iterator[PageBatch]:
-    name, rows_before = f"{source.name}:", source.rows_before
-    if source.format != "parquet":
-        yield from batches_from_rows(read_rows(source.location, CONTENT_COLUMNS), name, rows_before)
-        return
+    rows_before = source.rows_before
+    for own_source, cells, usual in (
+        _parquet_pieces(source) if source.format == "parquet" else _pieces(source)
+    ):
+        to_batches: Any = batches_from_rows if isinstance(usual, list) else batches_from_arrow
+        first = 0
+        for batch in to_batches(usual, f"{source.name}:", rows_before):
+            rows = TableRows(cells[first : first + len(batch)], own_source) if source.keeps_rows else None
+            yield replace(batch, inputs=[source.input] * len(batch), rows=rows)
+            first += len(batch)
+        rows_before += first
+
+
+def _pieces(source: Source) -> Iterator[_Piece]:
+    source, rows = with_own_names(source, table_rows(source))
+    pairs = ((row, source.column_names.usual_row(row)) for row in rows)
+    for group in in_groups(pairs, size_of=lambda pair: _content_size(pair[1])):
+        yield source, [row for row, _ in group], [usual for _, usual in group]
+
+
+def _parquet_pieces(source: Source) -> Iterator[_Piece]:
     with open_parquet(source.location) as file:
-        for table in parquet_tables(
-            file, source.location, CONTENT_COLUMNS, PREDICTED_COLUMNS, source.row_groups
-        ):
-            yield from batches_from_arrow(table, name, rows_before)
-            rows_before += len(table)
+        names = source.column_names.within(set(map(column_name, file.schema_arrow.names)))
+        source, needed = replace(source, column_names=names), (*PREDICTED_COLUMNS, *names.top_columns)
+        class_names = class_names_in(file) if source.keeps_rows else {}
+        only = None if source.keeps_rows else needed
+        for table in parquet_tables(file, source.location, names.content_columns, only, source.row_groups):
+            usual = table.select(
+                [at for at, name in enumerate(table.column_names) if column_name(name) in needed]
+            )
+            yield source, _with_class_names(table, class_names), _with_usual_names(usual, names)
+
+
+def _with_usual_names(table: "pa.Table", names: ColumnNames) -> "pa.Table | list[Row]":
+    columns = dict(zip(map(column_name, table.column_names), table.columns, strict=True))
+    if any(path not in columns for _, path in names.paths):  # a nested one
+        return list(map(names.usual_row, as_rows(table)))
+    import pyarrow as pa
+
+    others = {name: cells for name, cells in columns.items() if name not in names.replaced}
+    return pa.table(others | {usual: columns[path] for usual, path in names.paths})
+
+
+def _with_class_names(table: "pa.Table", class_names: dict[str, list[str]]) -> "pa.Table":
+    rows = (
+        [name_classes(row, class_names) for row in as_rows(table.select(class_names))] if class_names else []
+    )
+    for name in class_names:
+        table = table.set_column(table.column_names.index(name), name, [[row[name] for row in rows]])
+    return table
 
 
 def _plain_batch(texts: Strings, ids: list[str], urls: Sequence[Any]) -> PageBatch | None:

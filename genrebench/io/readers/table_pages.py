@@ -1,21 +1,23 @@
 """Pages from the rows of a table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
 from genrebench.core.errors import InputError
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import UTF8_HTML, Page
 from genrebench.io.readers.cells import as_label_origin, as_labels, as_name, as_split, as_text
+from genrebench.io.readers.column_names import ROWS_SEARCHED
+from genrebench.io.readers.columns import CONTENT_COLUMNS, column_name
 from genrebench.io.readers.documents import SNIFFED_BYTES, looks_like_html
 from genrebench.io.readers.label_lists import is_cut_list
-from genrebench.io.readers.rows import read_parquet, read_rows
+from genrebench.io.readers.rows import read_parquet, rows_as_written
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.streams import decode_text
 from genrebench.io.tables import Row
-
-CONTENT_COLUMNS = ("html", "text")
 
 NESTED_COLUMN = "metadata"  # where datatrove keeps all but the id and the text
 MAY_OPEN_HTML = list(b"< \t\r\n\xef")  # the first byte of a text that `holds_html`
@@ -38,15 +40,36 @@ _NESTED_FIELDS = ("url", "site", "group", "label", "labels", "label_origin", "ge
 
 
 def table_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
-    if source.format == "parquet":
-        rows = read_parquet(source.location, CONTENT_COLUMNS, row_groups=source.row_groups)
-    else:
-        rows = read_rows(source.location, CONTENT_COLUMNS)
+    source, rows = with_own_names(source, table_rows(source))
     number = 0
     for number, row in enumerate(rows, source.rows_before + 1):
-        yield page_from_row(row, f"{source.name}:{number}", source.label, source.split)
+        yield page_in(row, f"{source.name}:{number}", source)
     if not number:
         skipped["tables with no rows"] += 1
+
+
+def table_rows(source: Source) -> Iterator[Row]:
+    needs = source.column_names.content_columns
+    if source.format == "parquet":
+        return read_parquet(source.location, needs, row_groups=source.row_groups)
+    return rows_as_written(source.location, needs)
+
+
+def with_own_names(source: Source, rows: Iterator[Row]) -> tuple[Source, Iterator[Row]]:
+    """The source with only those of the named columns that its first rows have, and all its rows."""
+    names, first, columns = source.column_names, list[Row](), set[str]()
+    for row in islice(rows, ROWS_SEARCHED if names else 0):
+        first.append(row)
+        columns.update(map(column_name, row))
+        if names.within(columns) == names:
+            break
+    return replace(source, column_names=names.within(columns)), chain(first, rows)
+
+
+def page_in(written: Mapping[Any, Any], place: str, source: Source) -> Page:
+    """The page in a row as its table spells it."""
+    page = page_from_row(source.column_names.usual_row(written), place, source.label, source.split)
+    return replace(page, row=written) if source.keeps_rows else page
 
 
 def page_from_row(
