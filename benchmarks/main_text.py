@@ -14,11 +14,14 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
+from resiliparse.extract.html2text import extract_plain_text
+
 import genrebench
 from benchmarks.corpora import corpus
 from genrebench.cli.output import print_table
 from genrebench.core.page import Page
 from genrebench.document.document import parse
+from genrebench.document.main_text import text_of
 from genrebench.io.readers.rows import read_rows
 
 LISTS = ("collection", "listing", "link_collection", "shop")
@@ -57,10 +60,8 @@ def passages() -> Iterator[Passage]:
 
 def extractors() -> dict[str, Callable[[Page], str | None]]:
     found: dict[str, Callable[[Page], str | None]] = {"all visible text": lambda page: parse(page).text}
-    if find_spec("resiliparse"):
-        from resiliparse.extract.html2text import extract_plain_text
-
-        found["Resiliparse"] = lambda page: extract_plain_text(page.markup(), main_content=True)
+    found["genrebench"] = lambda page: text_of(page).text
+    found["Resiliparse as it comes"] = lambda page: extract_plain_text(page.markup(), main_content=True)
     if find_spec("trafilatura"):
         from trafilatura import extract
 

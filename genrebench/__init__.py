@@ -25,6 +25,7 @@ _HOMES = {
     "publish": "api.publish",
     "restore": "api.restore",
     "run": "api.run",
+    "select": "api.select",
     "train": "api.train",
     "column_names": "io.readers.column_names",
     "read": "api.inputs",

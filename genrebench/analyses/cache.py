@@ -14,7 +14,7 @@ from genrebench.core.page import Page
 
 CACHE_FILE = "cache.sqlite"
 
-_FORMAT_VERSION = 2  # a value holds the opening of its text too
+_FORMAT_VERSION = 3  # a value holds the opening and the kind of its text too
 
 
 class FeatureCache:

@@ -20,7 +20,8 @@ from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.progress import say, track
 from genrebench.core.sites import site_of
-from genrebench.document.document import Document, parse
+from genrebench.document.document import Document
+from genrebench.document.main_text import VISIBLE, TextChoice, fallback_message, parse_text
 from genrebench.report.stored_pages import LONGEST_QUOTATION
 from genrebench.scale.workers import map_pages
 
@@ -39,6 +40,7 @@ class AnalysisInput:
     pages: Iterable[Page]
     mask: Mask
     palette: Palette = field(default_factory=lambda: Palette("", ()))
+    text: TextChoice = "main"
 
 
 @dataclass(frozen=True)
@@ -135,7 +137,7 @@ def extract(given: AnalysisInput, extractor: Extractor, folder: Path, jobs: int 
     left_out: Counter[str] = Counter()
     keyed: list[tuple[str, Page]] = []
     failures: dict[str, str] = {}
-    with closing(FeatureCache(folder, extractor.signature)) as cache:
+    with closing(FeatureCache(folder, f"{extractor.signature}, {given.text} text")) as cache:
 
         def uncached() -> Iterator[Page]:
             for page in given.pages:
@@ -147,7 +149,7 @@ def extract(given: AnalysisInput, extractor: Extractor, folder: Path, jobs: int 
                 if key not in cache:
                     yield page
 
-        features_of = partial(_features_of, extractor.function, given.mask)
+        features_of = partial(_features_of, extractor.function, given.text, given.mask)
         work = map_pages(features_of, uncached(), jobs, extractor.seconds)
         for page, result in track(work, f"Reading {given.name}"):
             if isinstance(result, UnreadablePage):
@@ -156,15 +158,18 @@ def extract(given: AnalysisInput, extractor: Extractor, folder: Path, jobs: int 
                 cache[cache.key(page, given.mask)] = result
         left_out.update(failures[key] for key, _ in keyed if key in failures)
         palette = given.palette.for_label_sets(page.labels for _, page in keyed)
-        pages, features = [], []
+        pages, features, fallbacks = [], [], 0
         for key, page in (item for item in keyed if item[0] not in failures):
             genres = rolled_up_page(page, palette).labels if palette.multi_label else page.labels
             if len(genres) > 1:  # each method sets one genre against the others
                 left_out["with several main genres"] += 1
                 continue
-            opening, found = cache[key]
+            opening, kind, found = cache[key]
+            fallbacks += given.text == "main" and kind == VISIBLE
             pages.append(replace(page, labels=genres, text=opening))
             features.append(found)
+    if fallbacks:
+        say(fallback_message(fallbacks))
     if not pages and set(left_out) <= {_NO_LABEL}:
         raise InputError(
             f"{given.name} has no labelled text; give a table with a 'label' column, "
@@ -181,11 +186,11 @@ def extract(given: AnalysisInput, extractor: Extractor, folder: Path, jobs: int 
     )
 
 
-def _features_of(function: Callable[[Document], Any], mask: Mask, page: Page) -> Any:
-    document = parse(page, mask)
+def _features_of(function: Callable[[Document], Any], text: TextChoice, mask: Mask, page: Page) -> Any:
+    document, kind = parse_text(page, text, mask)
     if not document.text:
         raise UnreadablePage("empty")
-    return document.text[: LONGEST_QUOTATION + _TO_SHOW_A_CUT], function(document)
+    return document.text[: LONGEST_QUOTATION + _TO_SHOW_A_CUT], kind, function(document)
 
 
 def _with_genres(corpus: Corpus, genres: Sequence[str], reason: str) -> Corpus:

@@ -3,9 +3,11 @@
 from genrebench.analyses.corpus import AnalysisInput
 from genrebench.api.inputs import Inputs, palette_and_mask, read
 from genrebench.core.mask import NO_MASK, Mask
+from genrebench.document.main_text import TextChoice, check_text_choice
 
 
-def open_analysis_input(inputs: Inputs, also_hide: Mask = NO_MASK) -> AnalysisInput:
+def open_analysis_input(inputs: Inputs, text: TextChoice, also_hide: Mask = NO_MASK) -> AnalysisInput:
     """A test input passes the training input's mask as `also_hide`."""
+    check_text_choice(text)
     palette, mask = palette_and_mask(inputs)
-    return AnalysisInput(palette.name, read(inputs), mask | also_hide, palette)
+    return AnalysisInput(palette.name, read(inputs), mask | also_hide, palette, text)

@@ -8,6 +8,7 @@ from genrebench.analyses.output import open_folder
 from genrebench.api.analysis_input import open_analysis_input
 from genrebench.api.inputs import Inputs, as_list
 from genrebench.core.errors import InputError
+from genrebench.document.main_text import TextChoice
 from genrebench.io.files import StrPath
 
 _NARROWEST_WINDOW = 10
@@ -22,6 +23,7 @@ def analyze_core(
     min_leaf: int | None = None,
     seed: int = 0,
     jobs: int | None = None,
+    text: TextChoice = "main",
 ) -> CoreResult:
     """Find the pair of measures that best separates the genres, and write the report to `output`.
 
@@ -32,8 +34,8 @@ def analyze_core(
         raise InputError(f"The window is {window} words; give {_NARROWEST_WINDOW} or more.")
     if min_leaf is not None and min_leaf < 1:
         raise InputError(f"min_leaf is {min_leaf}; give 1 or more.")
-    given = open_analysis_input(input)
-    given_test = None if test is None else open_analysis_input(test, given.mask)
+    given = open_analysis_input(input, text)
+    given_test = None if test is None else open_analysis_input(test, text, given.mask)
     with open_folder(output, "core", [*as_list(input), *as_list(test)]) as folder:
         texts = load_texts(given, folder.path, window, jobs)
         test_texts = load_test_texts(given_test, folder.path, texts, jobs) if given_test else None

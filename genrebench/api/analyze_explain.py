@@ -12,6 +12,7 @@ from genrebench.analyses.explain.trials import Search
 from genrebench.analyses.output import open_folder
 from genrebench.api.analysis_input import open_analysis_input
 from genrebench.api.inputs import Inputs, as_list
+from genrebench.document.main_text import TextChoice
 from genrebench.io.files import StrPath
 
 
@@ -23,14 +24,15 @@ def analyze_explain(
     thorough: bool = False,
     seed: int = 0,
     jobs: int | None = None,
+    text: TextChoice = "main",
 ) -> Explanation:
     """Run the study of Vicente et al. (2021) on labelled English texts, and write it to a folder.
 
     `test` is another collection, to transfer to. `thorough` makes the full search, which takes much longer.
     """
     require_spacy()
-    given, extractor = open_analysis_input(input), new_extractor()
-    given_test = None if test is None else open_analysis_input(test, given.mask)
+    given, extractor = open_analysis_input(input, text), new_extractor()
+    given_test = None if test is None else open_analysis_input(test, text, given.mask)
     with open_folder(output, "explain", [*as_list(input), *as_list(test)]) as folder:
         corpus = load_corpus(given, extractor, folder.path, jobs)
         texts = texts_of(corpus)

@@ -10,6 +10,7 @@ from genrebench.analyses.output import open_folder
 from genrebench.api.analysis_input import open_analysis_input
 from genrebench.api.inputs import Inputs, as_list
 from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.document.main_text import TextChoice
 from genrebench.io.files import StrPath
 
 _LONGEST_NGRAM = 6
@@ -25,6 +26,7 @@ def analyze_keygrams(
     max_sentences: int = 50_000,
     seed: int = 0,
     jobs: int | None = None,
+    text: TextChoice = "main",
 ) -> KeygramsResult:
     """Train an attentive n-gram network on the sentences, and write the report to `output`.
 
@@ -40,7 +42,7 @@ def analyze_keygrams(
         raise GenrebenchError(
             'analyze keygrams needs JAX; in genrebench\'s checkout, run: pip install ".[keygrams]"'
         )
-    given = open_analysis_input(input)
+    given = open_analysis_input(input, text)
     with open_folder(output, "keygrams", as_list(input)) as folder:
         corpus = load_corpus(given, EXTRACTOR, folder.path, jobs)
 

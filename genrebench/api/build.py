@@ -18,6 +18,7 @@ from genrebench.benchmark.versions import predecessor_among, succeed
 from genrebench.core.errors import InputError
 from genrebench.core.mask import Mask
 from genrebench.core.progress import say
+from genrebench.document.main_text import TextChoice, check_text_choice
 from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, is_benchmark, write_info
 from genrebench.io.readers.benchmark_records import Rebuild
@@ -50,6 +51,7 @@ def build(
     roll_up: bool = False,
     mask: str | Sequence[str] = (),
     export_text: bool = False,
+    text: TextChoice = "main",
     health: bool = True,
     resplit: bool = False,
     seed: int | None = None,
@@ -61,6 +63,7 @@ def build(
     Verdicts that `audit` saved in the output folder, or in a benchmark among the inputs, always apply.
     The seed is by default that of those benchmarks, or 0. `mask` adds words to the inputs' mask.
     """
+    check_text_choice(text)
     folder = Path(output)
     refuse_as_output(folder, inputs)
     with replacing_benchmark(folder, export_text) as draft:
@@ -105,7 +108,7 @@ def build(
             info = succeed(predecessor, draft, info)
         write_info(draft, info)
         if export_text:
-            export_texts(draft, assembly.pages, jobs)
+            export_texts(draft, assembly.pages, jobs, text)
         write_benchmark_report(draft, audited)
         write_card(draft, owners)
     audits.save_in(folder, assembly.verdicts)

@@ -1,7 +1,7 @@
 """Write each page's features as a row of named columns."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -75,7 +75,7 @@ def features(
     return FeaturesResult(Path(output), count, columns, dict(unreadable))
 
 
-def _are_features(columns: set[str]) -> bool:
+def _are_features(columns: Set[str]) -> bool:
     """Whether these are the id and whole views. The genre words depend on the palette, so any will do."""
 
     def fixed(names: Iterable[str]) -> set[str]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from genrebench.api.inputs import Inputs, open_inputs
-from genrebench.io.files import StrPath, refuse_overlap
+from genrebench.io.files import StrPath, names_folder, refuse_overlap
 from genrebench.io.outputs import check_folder, claim_file
 from genrebench.io.outputs.kinds import PREDICTIONS
 from genrebench.io.readers.reading import Reading
@@ -16,6 +16,7 @@ from genrebench.models.predictions import prediction_schema
 from genrebench.models.predictor import Predictor
 from genrebench.scale.jobs import Job
 from genrebench.scale.predicting import Models, list_models, load_models, with_progress
+from genrebench.scale.prediction_shards import PredictionWriter
 from genrebench.scale.summary import PaletteSummary, Tally
 
 # A file, a folder for shards, or a function that uses up the stream of rows.
@@ -69,7 +70,7 @@ def predict(
     """
     reading, models = open_inputs(inputs, sample, seed), list_models(models)
     path = None if output is None or callable(output) else Path(output)
-    is_folder = path is not None and _names_folder(output)
+    is_folder = isinstance(output, str | os.PathLike) and names_folder(output)
     if path is not None:
         _check_output(path, is_folder, reading, [*models, verdicts])
     with claim_file(None if is_folder else path, PREDICTIONS):  # a folder is claimed as it is opened
@@ -78,7 +79,7 @@ def predict(
 
         job = Job(predictor, reading, jobs, cluster)
         if path is not None and is_folder:
-            shards = job.fill_folder(path, tally)
+            shards = job.fill_folder(path, PredictionWriter(predictor, tally))
         else:
             batches = tally.passing(job.batches() if callable(output) else with_progress(job.batches()))
             if path is not None:
@@ -94,18 +95,11 @@ def predict(
     )
 
 
-def _names_folder(output: object) -> bool:
-    name = os.fspath(output)  # type: ignore[call-overload]
-    return name.endswith(("/", os.sep)) or not Path(name).suffix or Path(name).is_dir()
-
-
 def _check_output(path: Path, is_folder: bool, reading: Reading, other_inputs: Sequence[object]) -> None:
     reading.refuse_as_output(path)
     refuse_overlap(path, other_inputs)
     if is_folder:
-        from genrebench.scale.folder import KIND
-
-        check_folder(path, KIND)
+        check_folder(path, PredictionWriter.kind)
 
 
 def _finish(reading: Reading, predictions: Predictions) -> Predictions:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from genrebench.benchmark.export import METADATA_FILE, TEXTS_FOLDER, exported_files
+from genrebench.benchmark.export import TEXTS_FOLDER, exported_files
 from genrebench.benchmark.storage import configs_of
 from genrebench.benchmark.versions import CHANGES_FILE, CHANGES_KIND
 from genrebench.core.errors import InputError
@@ -12,6 +12,7 @@ from genrebench.io.outputs import check_file, claim_for_replacing, replacing_fol
 from genrebench.io.outputs.claims import DESKTOP_LITTER
 from genrebench.io.outputs.kinds import REPORT_FILE, report_kind
 from genrebench.io.readers.benchmark_folder import DATA_FOLDER, SPLITS, shards_of
+from genrebench.io.readers.text_folder import METADATA_FILE
 
 KIND = "benchmark"
 DROPPED_FILE = "dropped.csv"

@@ -16,7 +16,8 @@ from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
 
 COMMANDS = (
-    "demo", "init", "run", "crawl", "build", "features", "evaluate", "train", "predict", "label",
+    "demo", "init", "run", "crawl", "build", "features", "evaluate", "train", "predict", "select",
+    "label",
     "audit", "publish", "restore",
 )  # fmt: skip
 ANALYSES = ("core", "explain", "keygrams")

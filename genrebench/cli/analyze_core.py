@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 import genrebench
-from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption
+from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption, TextOption
 from genrebench.cli.output import print_json, print_table
 from genrebench.core.progress import printable
 
@@ -23,13 +23,14 @@ def core(
     min_leaf: Annotated[
         int | None, typer.Option(min=1, help="Fewest texts in a leaf. Default: 30, less for a small corpus.")
     ] = None,
+    text: TextOption = "main",
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Separate the genres with a decision tree on two simple measures."""
     result = genrebench.analyze_core(
-        input, output, test, window=window, min_leaf=min_leaf, seed=seed, jobs=jobs
+        input, output, test, window=window, min_leaf=min_leaf, text=text, seed=seed, jobs=jobs
     )
     if json:
         print_json(result)

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import genrebench
-from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption
+from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption, TextOption
 from genrebench.cli.output import print_json, print_table
 
 if TYPE_CHECKING:
@@ -21,12 +21,15 @@ def explain(
     thorough: Annotated[
         bool, typer.Option("--thorough", help="Make the full search of settings and features. Much slower.")
     ] = False,
+    text: TextOption = "main",
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     json: JsonOption = False,
 ) -> None:
     """Find which of 153 linguistic features mark each genre. English only; needs spaCy."""
-    found = genrebench.analyze_explain(input, output, test=test, thorough=thorough, seed=seed, jobs=jobs)
+    found = genrebench.analyze_explain(
+        input, output, test=test, thorough=thorough, text=text, seed=seed, jobs=jobs
+    )
     if json:
         print_json(found)
         return

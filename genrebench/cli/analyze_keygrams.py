@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 import genrebench
-from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption
+from genrebench.cli.options import FolderOption, InputArgument, JobsOption, JsonOption, SeedOption, TextOption
 from genrebench.cli.output import print_json, print_table
 from genrebench.core.errors import InputError
 
@@ -21,6 +21,7 @@ def keygrams(
         bool, typer.Option("--balance", help="Use equally many sentences of each genre.")
     ] = False,
     max_sentences: Annotated[int, typer.Option(min=1, help="Sample a larger corpus down to this.")] = 50_000,
+    text: TextOption = "main",
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     json: JsonOption = False,
@@ -39,6 +40,7 @@ def keygrams(
         compare=compare,
         balance=balance,
         max_sentences=max_sentences,
+        text=text,
         seed=seed,
         jobs=jobs,
     )

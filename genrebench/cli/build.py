@@ -5,7 +5,14 @@ import typer
 
 import genrebench
 from genrebench.cli.arguments import inputs_and_views
-from genrebench.cli.options import FolderOption, InputsArgument, JobsOption, JsonOption
+from genrebench.cli.options import (
+    FolderOption,
+    InputsArgument,
+    JobsOption,
+    JsonOption,
+    LanguageOption,
+    TextOption,
+)
 from genrebench.cli.output import print_json, print_table
 from genrebench.core.label_origins import describe_origins
 from genrebench.core.label_sets import in_words
@@ -30,9 +37,7 @@ def build(
     verdicts: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="Drop the pages that this audit judged wrong.")
     ] = None,
-    language: Annotated[
-        list[str] | None, typer.Option(metavar="CODE", help="Keep only these languages, such as en,de.")
-    ] = None,
+    language: LanguageOption = None,
     pages_per_site: Annotated[int | None, typer.Option(min=1, help="Keep at most so many of a site.")] = None,
     balance: Annotated[bool, typer.Option("--balance", help="Cut every genre to the smallest.")] = False,
     roll_up: Annotated[
@@ -44,6 +49,7 @@ def build(
     export_text: Annotated[
         bool, typer.Option("--export-text", help="Also write a text file a page, for concordancers.")
     ] = False,
+    text: TextOption = "main",
     health: Annotated[bool, typer.Option(help="Run the health check and the baselines.")] = True,
     resplit: Annotated[
         bool, typer.Option("--resplit", help="Split by site even if the input has splits of its own.")
@@ -67,6 +73,7 @@ def build(
         roll_up=roll_up,
         mask=mask or (),
         export_text=export_text,
+        text=text,
         health=health,
         resplit=resplit,
         seed=seed,

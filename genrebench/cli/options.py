@@ -1,7 +1,7 @@
 """Arguments and options that several commands share."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -23,6 +23,23 @@ SampleOption = Annotated[
     typer.Option(min=1, metavar="N", help="Take only so many random pages, spread over the files."),
 ]
 SeedOption = Annotated[int, typer.Option(min=0, help="Seed of every random choice.")]
+ClusterOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
+]
+PrecisionOption = Annotated[
+    float | None, typer.Option(metavar="SHARE", help="Label only so that this share is right, e.g. 0.9.")
+]
+ThresholdVerdictsOption = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Audit verdicts from which --precision picks its threshold."),
+]
+LanguageOption = Annotated[
+    list[str] | None, typer.Option(metavar="CODE", help="Keep only these languages, such as en,de.")
+]
+TextOption = Annotated[
+    Literal["main", "all"],
+    typer.Option(help="Which text of HTML to export or analyse: the main text, or all visible text."),
+]
 MethodOption = Annotated[
     str, typer.Option(metavar="NAME", help="multiview, or santini for the 2006 paper's.")
 ]

@@ -30,6 +30,10 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
         print("  ".join(cells).rstrip())
 
 
+def counts_in_words(counts: dict[str, int]) -> str:
+    return ", ".join(f"{name} {count:,}" for name, count in counts.items())
+
+
 def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"

@@ -1,13 +1,21 @@
 import sys
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from genrebench.cli.options import InputsArgument, JobsOption, JsonOption, SampleOption, SeedOption
-from genrebench.cli.output import print_table
+from genrebench.cli.options import (
+    ClusterOption,
+    InputsArgument,
+    JobsOption,
+    JsonOption,
+    PrecisionOption,
+    SampleOption,
+    SeedOption,
+    ThresholdVerdictsOption,
+)
+from genrebench.cli.output import counts_in_words, print_table
 from genrebench.core.progress import say
 
 if TYPE_CHECKING:
@@ -24,7 +32,7 @@ def predict(
             "--model",
             "-m",
             metavar="MODEL",
-            help="A model file, or modern, ki04 or santini7. Default: all three.",
+            help="A model file, or a shipped one's name. Default: every shipped one.",
         ),
     ] = None,
     output: Annotated[
@@ -37,17 +45,10 @@ def predict(
         ),
     ] = None,
     jobs: JobsOption = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask scheduler's workers.")
-    ] = None,
+    cluster: ClusterOption = None,
     explain: Annotated[bool, typer.Option("--explain", help="Show each view's vote and its cues.")] = False,
-    precision: Annotated[
-        float | None, typer.Option(metavar="SHARE", help="Label only so that this share is right, e.g. 0.9.")
-    ] = None,
-    verdicts: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Audit verdicts from which --precision picks its threshold."),
-    ] = None,
+    precision: PrecisionOption = None,
+    verdicts: ThresholdVerdictsOption = None,
     sample: SampleOption = None,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
@@ -126,14 +127,12 @@ def _print_summary(result: "Predictions", json_rows: list[Any] | None) -> None:
         print_table(
             ("palette", "labelled", "coverage", "no label"),
             (
-                (each.palette, each.labelled, f"{each.coverage:.1%}", _counts(each.reasons))
+                (each.palette, each.labelled, f"{each.coverage:.1%}", counts_in_words(each.reasons))
                 for each in palettes
             ),
         )
         print()
-        print_table(("palette", "genres"), ((each.palette, _counts(each.genres)) for each in palettes))
+        print_table(
+            ("palette", "genres"), ((each.palette, counts_in_words(each.genres)) for each in palettes)
+        )
         say(f"Wrote the predictions for {result.pages:,} page{'s' * (result.pages != 1)} to {result.output}.")
-
-
-def _counts(counts: dict[str, int]) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in counts.items())

@@ -33,7 +33,7 @@ class InputRows(Protocol):
     def as_written(self) -> Any:
         """An Arrow table, or a list of dictionaries."""
 
-    def pages(self, ids: Sequence[str]) -> list[Page]: ...
+    def pages(self, ids: Sequence[str], with_labels: bool = True) -> list[Page]: ...
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,11 @@ def refuse_overlap(output: StrPath, inputs: Iterable[object]) -> None:
             raise InputError(f"{output} would replace the input {source}; choose another output.")
 
 
+def names_folder(output: StrPath) -> bool:
+    name = os.fspath(output)
+    return name.endswith(("/", os.sep)) or not Path(name).suffix or Path(name).is_dir()
+
+
 def check_place(output: StrPath) -> None:
     """Refuse a path where nothing can be written, before the work and not after it."""
     above = next(folder for folder in Path(output).absolute().parents if folder.exists())

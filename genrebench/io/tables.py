@@ -58,7 +58,7 @@ def write_batches(path: StrPath, batches: Iterable[RowBatch], schema: "pa.Schema
         return
     check_output(path)
     with replacing_file(path) as draft:
-        _write_tables(draft, (batch.to_arrow() for batch in batches), schema)
+        write_tables(draft, (batch.to_arrow() for batch in batches), schema)
 
 
 def write_rows(path: StrPath, rows: Iterable[Row], schema: Schema = None) -> int:
@@ -80,7 +80,7 @@ def write_rows(path: StrPath, rows: Iterable[Row], schema: Schema = None) -> int
     return count
 
 
-def to_arrow_array(values: Any, kind: "pa.DataType") -> "pa.Array":
+def to_arrow_array(values: Any, kind: "pa.DataType | None") -> "pa.Array":
     import pyarrow as pa
 
     try:
@@ -109,10 +109,10 @@ def _write_parquet(path: Path, rows: Iterator[Row], schema: Schema) -> None:
     if schema is None:
         guessed = _to_arrow(first, None).schema
         schema = pa.schema(f.with_type(pa.string()) if pa.types.is_null(f.type) else f for f in guessed)
-    _write_tables(path, (_to_arrow(batch, schema) for batch in chain([first], batches)), schema)
+    write_tables(path, (_to_arrow(batch, schema) for batch in chain([first], batches)), schema)
 
 
-def _write_tables(path: Path, tables: Iterable["pa.Table"], schema: "pa.Schema") -> None:
+def write_tables(path: Path, tables: Iterable["pa.Table"], schema: "pa.Schema") -> None:
     import pyarrow as pa
     import pyarrow.parquet as pq
 
@@ -138,14 +138,14 @@ def _to_arrow(rows: list[Row], schema: Schema) -> "pa.Table":
 
 
 def _write_json_lines(path: Path, rows: Iterator[Row], schema: Schema) -> None:
-    with _open_text(path) as file:
+    with open_for_writing(path) as file:
         file.writelines(f"{to_json(row)}\n" for row in rows)
 
 
 def _write_csv(path: Path, rows: Iterator[Row], schema: Schema, delimiter: str = ",") -> None:
     first = list(islice(rows, 1))
     columns = schema.names if schema is not None else [name for row in first for name in row]
-    with _open_text(path) as file:
+    with open_for_writing(path) as file:
         writer = csv.writer(file, delimiter=delimiter)
         if columns:
             writer.writerow(map(_to_cell, columns))
@@ -176,8 +176,8 @@ def _is_gzipped(path: StrPath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
-def _open_text(path: Path) -> TextIO:
-    opener: Any = gzip.open if _is_gzipped(path) else open
+def open_for_writing(path: Path) -> TextIO:
+    opener: Any = partial(gzip.open, compresslevel=4) if _is_gzipped(path) else open
     return opener(path, "wt", encoding="utf-8", errors="replace", newline="")
 
 

@@ -1,4 +1,4 @@
-"""Predict shards on a Dask cluster. Its workers need genrebench and the inputs, but not the output."""
+"""Run shards on a Dask cluster. Its workers need genrebench and the inputs, but not the output."""
 
 import pickle
 import warnings
@@ -11,36 +11,32 @@ from typing import Any
 
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.core.progress import say
-from genrebench.models.predictions import PredictionBatch
-from genrebench.models.predictor import Predictor
-from genrebench.scale.predicting import predict_batches
-from genrebench.scale.shards import Shard, ShardEnd
+from genrebench.scale.predicting import Step, predict_batches
+from genrebench.scale.shards import Shard
 from genrebench.scale.workers import ReadByWorker
 
 _SHARDS_AHEAD = 4  # for each thread of the cluster
 _SECONDS_TO_CONNECT = 15
 
 
-def predict_on_cluster(
-    predictor: Predictor, shards: list[Shard], address: str
-) -> Iterator[PredictionBatch | ShardEnd]:
-    """Each shard's predictions and its end, in order. Dask runs the shards of a lost worker again."""
+def run_on_cluster(step: Step, shards: list[Shard], address: str) -> Iterator[Any]:
+    """Each shard's results and its end, in order. Dask runs the shards of a lost worker again."""
     if not shards:
         return
     with _connected(address) as client:
         # Sent as a task, since data that is scattered would be lost with the workers that hold it.
         with warnings.catch_warnings(action="ignore"):  # of the task's size
-            shared = client.submit(pickle.loads, pickle.dumps(predictor), pure=False)
+            shared = client.submit(pickle.loads, pickle.dumps(step), pure=False)
         waiting, running = iter(shards), deque[Any]()
         for _ in shards:
             room = _SHARDS_AHEAD * max(sum(client.nthreads().values()), 1) - len(running)
             for shard in islice(waiting, max(room, 0)):
-                running.append(client.submit(_predict_shard, shared, shard, pure=False))
+                running.append(client.submit(_run_shard, shared, shard, pure=False))
             yield from running.popleft().result()
 
 
-def _predict_shard(predictor: Predictor, shard: Shard) -> list[PredictionBatch | ShardEnd]:
-    return list(predict_batches(predictor, [ReadByWorker(shard)], jobs=1))
+def _run_shard(step: Step, shard: Shard) -> list[Any]:
+    return list(predict_batches(step, [ReadByWorker(shard)], jobs=1))
 
 
 @contextmanager

@@ -1,17 +1,15 @@
-"""A folder of predictions: one Parquet file a shard, named after all that decides its content."""
+"""A folder of results: one file a shard, named after all that decides its content."""
 
 import hashlib
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-import pyarrow as pa
-import pyarrow.parquet as pq
+from typing import Any, Protocol
 
 from genrebench import __version__
-from genrebench.core.errors import GenrebenchError
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_folder
@@ -20,48 +18,66 @@ from genrebench.io.readers.file_systems import file_system
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote
 from genrebench.scale.shards import Shard, ShardEnd
-from genrebench.scale.summary import COUNTED_COLUMNS, Tally
-
-KIND = "predictions"
 
 _SET_ASIDE = "_set-aside"  # Parquet's readers pass over names that start so
-_SHARD_NAME = re.compile(r".+-\d{5}-[0-9a-f]{16}(-cut)?\.parquet")
+_SHARD_NAME = re.compile(r"[^.].*-\d{5}-[0-9a-f]{16}(-cut)?\.(parquet|jsonl|warc\.gz)")
+
+
+class ShardWriter(Protocol):
+    """What a command makes of each shard's results."""
+
+    kind: str  # of the folder
+    description: str  # of the work, for a progress bar
+    suffix: str
+    settings: str  # stands for the models and the options
+    depends_on_earlier_shards: bool
+
+    @property
+    def is_full(self) -> bool:
+        """Whether further shards would add nothing."""
+
+    def write_shard(self, draft: Path, results: Iterator[Any], shard: Path, /) -> bool:
+        """`shard` is what the draft will be called. False hides it, as one that would only mislead."""
+
+    def count_finished(self, shard: Path) -> None: ...
 
 
 class ShardFolder:
     """Holds exactly the shards of one command. Those of earlier commands are set aside, never deleted."""
 
-    def __init__(self, path: Path, shards: list[Shard], settings: str) -> None:
-        self._path, self.draft = path, path / ".draft.parquet"
-        self._names = {shard: _name(shard, settings) for shard in shards}
+    def __init__(self, path: Path, shards: list[Shard], writer: ShardWriter) -> None:
+        self._path, self._suffix, self.draft = path, writer.suffix, path / f".draft{writer.suffix}"
+        self.files: dict[Shard, Path] = {}
+        name = ""
+        for shard in shards:
+            name = _name(shard, writer.settings + name * writer.depends_on_earlier_shards)
+            self.files[shard] = path / (name + writer.suffix)
         self._set_aside_others()
-        self.unfinished = [shard for shard, name in self._names.items() if not (path / name).exists()]
-        self.finished = len(self._names) - len(self.unfinished)
+        self.unfinished: list[Shard] = []
+        self.finished: list[Path] = []
+        for shard, file in self.files.items():
+            if self.unfinished and writer.depends_on_earlier_shards:
+                file.unlink(missing_ok=True)
+                _hidden(file).unlink(missing_ok=True)
+            if file.exists() or _hidden(file).exists():
+                self.finished.append(file)
+            else:
+                self.unfinished.append(shard)
 
-    def keep_draft(self, end: ShardEnd) -> None:
+    def keep_draft(self, end: ShardEnd, is_shown: bool) -> None:
         """The shard of a damaged file gets a name that a rerun does not take as finished."""
-        name = self._names[end.shard]
-        self.draft.replace(
-            self._path / (name.removesuffix(".parquet") + "-cut.parquet" if end.damage else name)
-        )
-
-    def count_into(self, tally: Tally) -> None:
-        for file in self._shard_files():
-            try:
-                with pq.ParquetFile(file) as shard:
-                    table = shard.read(list(COUNTED_COLUMNS))
-            except (pa.ArrowException, OSError):
-                raise GenrebenchError(f"{file} is damaged; delete it and run the command again.") from None
-            for row in table.group_by(list(COUNTED_COLUMNS)).aggregate([([], "count_all")]).to_pylist():
-                tally.add(row, row["count_all"])
+        file = self.files[end.shard]
+        cut = file.with_name(f"{file.name.removesuffix(self._suffix)}-cut{self._suffix}")
+        file = cut if end.damage else file
+        self.draft.replace(file if is_shown else _hidden(file))
 
     def _shard_files(self) -> list[Path]:
         return [file for file in self._path.iterdir() if _SHARD_NAME.fullmatch(file.name)]
 
     def _set_aside_others(self) -> None:
-        aside, wanted = self._path / _SET_ASIDE, set(self._names.values())
-        for draft in self._path.glob(".*draft.parquet"):  # of a run that was killed
-            draft.unlink()
+        aside, wanted = self._path / _SET_ASIDE, {file.name for file in self.files.values()}
+        for draft in self._path.glob(".draft.*"):  # of a run that was killed
+            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
         if others := [file for file in self._shard_files() if file.name not in wanted]:
             aside.mkdir(exist_ok=True)
             for file in others:
@@ -73,10 +89,13 @@ class ShardFolder:
 
 
 @contextmanager
-def open_shard_folder(folder: StrPath, shards: list[Shard], settings: str) -> Iterator[ShardFolder]:
-    """`settings` stands for the models and the options."""
-    with claim_folder(folder, KIND) as path:
-        yield ShardFolder(path, shards, settings)
+def open_shard_folder(folder: StrPath, shards: list[Shard], writer: ShardWriter) -> Iterator[ShardFolder]:
+    with claim_folder(folder, writer.kind) as path:
+        yield ShardFolder(path, shards, writer)
+
+
+def _hidden(file: Path) -> Path:
+    return file.with_name(f".empty.{file.name}")
 
 
 def _name(shard: Shard, settings: str) -> str:
@@ -86,7 +105,7 @@ def _name(shard: Shard, settings: str) -> str:
     ]
     digest = hashlib.sha256(repr((__version__, settings, shard.sample, inputs)).encode()).hexdigest()
     title = re.sub(r"[^A-Za-z0-9.]+", "-", first.name)[-80:].strip(".-") or "pages"
-    return f"{title}-{first.row_groups.start if first.row_groups else 0:05}-{digest[:16]}.parquet"
+    return f"{title}-{first.row_groups.start if first.row_groups else 0:05}-{digest[:16]}"
 
 
 def _version(source: Source) -> object:

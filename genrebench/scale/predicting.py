@@ -1,9 +1,9 @@
 """From a stream of batches of pages to a stream of predictions."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from itertools import chain, islice
-from typing import Any, TypeAlias
+from typing import Any, Protocol, TypeAlias
 
 from genrebench.core import limits
 from genrebench.core.errors import InputError
@@ -11,8 +11,6 @@ from genrebench.core.page_batch import PageBatch
 from genrebench.core.progress import track
 from genrebench.io.files import StrPath
 from genrebench.models.model import SHIPPED, Model, load_model
-from genrebench.models.predictions import PredictionBatch
-from genrebench.models.predictor import Predictor
 from genrebench.scale.workers import Task, map_batches
 from genrebench.scale.workers.mapping import Work
 from genrebench.scale.workers.task import SAMPLE_PAGES
@@ -22,6 +20,14 @@ Models: TypeAlias = Model | StrPath | Iterable[Model | StrPath] | None
 
 # What the steps for other libraries add for each palette.
 ADDED_FIELDS = ("label", "best", "confidence", "reason")
+
+
+class Step(Protocol):
+    """What is done to each batch of pages, such as a `Predictor`. A result is as long as its batch."""
+
+    def __call__(self, batch: PageBatch) -> Sized: ...
+
+    def unreadable(self, batch: PageBatch, reason: str) -> Sized: ...
 
 
 def list_models(models: Models) -> list[Model | StrPath]:
@@ -42,14 +48,14 @@ def load_by_palette(models: Models) -> list[Model]:
     return loaded
 
 
-def predict_batches(predictor: Predictor, work: Iterable[Work], jobs: int | None) -> Iterator[Any]:
+def predict_batches(predictor: Step, work: Iterable[Work], jobs: int | None) -> Iterator[Any]:
     """A `PredictionBatch` for each batch, in order, and any notes among them."""
     task = Task(predictor, limits.MAX_PAGE_SECONDS, samples=[PageBatch.of(SAMPLE_PAGES)])
     return map_batches(task, work, lambda page, error: predictor.unreadable(page, error.reason), jobs)
 
 
-def with_progress(batches: Iterable[PredictionBatch]) -> Iterator[PredictionBatch]:
+def with_progress(batches: Iterable[Any], description: str = "Predicting pages") -> Iterator[Any]:
     """A single batch is done before a progress bar could be loaded."""
     rest = iter(batches)
     first = list(islice(rest, 2))
-    yield from first if len(first) < 2 else track(chain(first, rest), "Predicting pages", size_of=len)
+    yield from first if len(first) < 2 else track(chain(first, rest), description, size_of=len)

@@ -5,7 +5,7 @@ import os
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, chain, groupby, islice
 from pathlib import Path
 
 from genrebench.core.errors import InputError
@@ -107,6 +107,11 @@ def work_for(shards: Iterable[Shard], jobs: int) -> Iterator[Work]:
         else:
             yield from shard
         ahead.extend(islice(rest, 1))
+
+
+def in_workers(work: Iterable[Work]) -> Iterator[Work]:
+    """The same work, which is then never thought too small for a worker and its time limit."""
+    return chain([ReadByWorker(())], work)
 
 
 def _shards_of(file: Source, least_bytes: float) -> list[Shard]:

@@ -252,3 +252,13 @@ def test_the_stored_benchmark_of_format_1_opens_whole(tmp_path):
     assert len(stored_health(info).baselines) == 4
     assert genrebench.publish(folder, "lab/stored", dry_run=True).pages == 18
     assert build(folder, tmp_path).info.digest == info.digest
+
+
+@pytest.mark.parametrize(("text", "kind"), [("main", "main"), ("all", "visible")])
+def test_exported_texts_have_no_menus_unless_asked(tmp_path, text, kind):
+    pages = [replace(page, html=page.html + b"<nav>Our sitemap</nav>") for page in collection(3)]
+    genrebench.build(pages, tmp_path / "b", views=[], health=False, export_text=True, text=text, jobs=1)
+    rows = list(read_rows(tmp_path / "b/texts/metadata.csv"))
+    texts = [(tmp_path / "b/texts" / row["file"]).read_text("utf-8") for row in rows]
+    assert {row["text_kind"] for row in rows} == {kind}
+    assert {"Our sitemap" in each for each in texts} == {text == "all"}

@@ -53,7 +53,7 @@ def test_html_as_arrow_strings_ignores_the_charset_that_it_declares(model, tmp_p
         pa.table({"html": [html], "content_type": ["text/html; charset=latin1"]}), tmp_path / "a.parquet"
     )
     assert (
-        predict(tmp_path / "a.parquet", models=model).rows[0] | {"id": "0"}
+        predict(tmp_path / "a.parquet", models=model).rows[0] | {"id": "0", "input": None}
         == predict(html, models=model).rows[0]
     )
 

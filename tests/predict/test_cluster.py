@@ -4,7 +4,7 @@ from unittest.mock import patch
 
 import pytest
 
-from genrebench import InputError, predict
+from genrebench import InputError, predict, read, select
 from genrebench.api.inputs import open_inputs
 from genrebench.scale import cluster
 from genrebench.scale.jobs import Job
@@ -52,6 +52,16 @@ def test_a_hang_and_a_crash_cost_a_row_each_and_a_killed_worker_none(client, mod
     assert predictor.mark.exists() and set(client.run(os.getpid).values()) != predictor.dask_workers
     assert [row["reason"] for row in rows[3:5]] == ["timeout", "crash"]
     assert rows[:3] + rows[5:] == local[:3] + local[5:]
+
+
+@pytest.mark.parametrize("quota", [None, 3])
+def test_a_cluster_selects_the_same_pages(client, model, inputs, tmp_path, quota):
+    options = {"model": model, "pages_per_genre": quota}
+    local = select(inputs, tmp_path / "local.jsonl", **options)
+    select(inputs, tmp_path / "remote.jsonl", cluster=client.scheduler.address, **options)
+    select(inputs, tmp_path / "shards", cluster=client.scheduler.address, **options)
+    assert (tmp_path / "remote.jsonl").read_bytes() == (tmp_path / "local.jsonl").read_bytes()
+    assert len(list(read(tmp_path / "shards"))) == local.kept > 0
 
 
 def test_an_address_with_no_scheduler_is_refused(model, inputs, monkeypatch):

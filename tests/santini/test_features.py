@@ -21,7 +21,8 @@ PAGES = make_pages()
 def rows_of(tmp_path):
     def rows(inputs, **options):
         genrebench.features(inputs, tmp_path / "features.parquet", VIEWS, **options)
-        return {row.pop("id"): row for row in pq.read_table(tmp_path / "features.parquet").to_pylist()}
+        table = pq.read_table(tmp_path / "features.parquet").drop_columns(["label", "labels"])
+        return {row.pop("id"): row for row in table.to_pylist()}
 
     return rows
 
@@ -58,7 +59,7 @@ def test_an_unreadable_page_keeps_its_row(tmp_path):
     result = genrebench.features(pages, tmp_path / "out.jsonl", "set3")
     _, big, empty = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
     assert (result.pages, result.unreadable) == (3, {"too_large": 1})
-    assert big == {"id": "big", **dict.fromkeys(result.columns["set3"])}
+    assert big == {"id": "big", "label": None, "labels": [], **dict.fromkeys(result.columns["set3"])}
     assert empty["facet_word_length"] == 0
 
 
@@ -94,7 +95,7 @@ def test_command(cli, tmp_path, views):
     columns = json.loads(done.stdout)["columns"]
     header, row = csv.reader((tmp_path / "out.csv").read_text().splitlines())
     assert list(columns) == ["set1", "set3"] and len(row) == len(header)
-    assert header == ["id", *dict.fromkeys(columns["set1"] + columns["set3"])]
+    assert header == ["id", "label", "labels", *dict.fromkeys(columns["set1"] + columns["set3"])]
 
 
 @pytest.mark.parametrize("views", [["set4"], ["set1", "set4"]])

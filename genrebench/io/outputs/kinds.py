@@ -6,7 +6,7 @@ import json
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -38,17 +38,17 @@ class FileKind:
     check_name: Callable[[StrPath], None] = lambda path: None
 
 
-def table_kind(name: str, has_own_columns: Callable[[set[str]], bool]) -> FileKind:
-    """A table to which someone has added a column is theirs, so the test should allow no other column."""
+def table_kind(name: str, has_own_columns: Callable[[Set[str]], bool]) -> FileKind:
+    """The test gets the columns in order. It should allow no added one, which makes a table the user's."""
 
     def recognises(path: Path) -> bool:
         try:
             columns = _columns_as_written(path)
         except _SIGNS_OF_ANOTHER_FORMAT:
             return False
-        return columns is None or has_own_columns(columns)
+        return columns is None or has_own_columns(dict.fromkeys(columns).keys())
 
-    return FileKind(_refusal(name), recognises, check_output)
+    return FileKind(refusal(name), recognises, check_output)
 
 
 def report_kind(kind: str) -> FileKind:
@@ -62,29 +62,29 @@ def report_kind(kind: str) -> FileKind:
             return ("<title>Audit of " in head) == (kind == "audit")
         return bool(generator and generator["kind"] == kind)
 
-    return FileKind(_refusal(f"{kind} report"), recognises)
+    return FileKind(refusal(f"{kind} report"), recognises)
 
 
-def _refusal(name: str) -> str:
+def refusal(name: str) -> str:
     return f"is no genrebench {name}, and would be lost; move it, or choose another output."
 
 
-def _columns_as_written(path: Path) -> set[str] | None:
+def _columns_as_written(path: Path) -> list[str] | None:
     """The columns, if the table is laid out as `write_rows` does it. None if it holds nothing at all."""
     format = format_of(path)
     if format == ".parquet":
         import pyarrow.parquet as pq
 
         with path.open("rb") as file:
-            return set(pq.read_schema(file).names)
+            return list(pq.read_schema(file).names)
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     with opener(path, "rt", encoding="utf-8-sig") as text:
         line = text.readline(MAX_ROW_BYTES)
     if not line:
         return None
     if format == ".jsonl":
-        return set(json.loads(line))
-    return set(next(csv.reader([line], delimiter="\t" if format == ".tsv" else ",")))
+        return list(json.loads(line))
+    return list(next(csv.reader([line], delimiter="\t" if format == ".tsv" else ",")))
 
 
 def _is_model(path: Path) -> bool:
@@ -95,9 +95,9 @@ def _is_model(path: Path) -> bool:
         return False
 
 
-def _are_predictions(columns: set[str]) -> bool:
+def _are_predictions(columns: Set[str]) -> bool:
     return columns - _OTHER_PREDICTION_COLUMNS == _PREDICTION_COLUMNS
 
 
-MODEL = FileKind(_refusal("model"), _is_model)
+MODEL = FileKind(refusal("model"), _is_model)
 PREDICTIONS = table_kind("predictions table", _are_predictions)

@@ -1,5 +1,6 @@
 """The pages of a WARC, WET or ARC file."""
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -14,12 +15,17 @@ from genrebench.core.errors import InputError, UnreadablePage
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import Page
 from genrebench.io.files import StrPath
+from genrebench.io.readers.cells import as_label_origin, as_labels, as_text
 from genrebench.io.readers.documents import looks_like_html
 from genrebench.io.readers.http_body import decode_body
 from genrebench.io.readers.records import HEAD_BYTES, Record, read_records
 from genrebench.io.readers.source import Source, web_address
 from genrebench.io.readers.streams import open_bytes, open_raw
 from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_of, decompressor_for
+
+# In an archive that `select` wrote: these fields of the page, and its labels, as JSON.
+PAGE_HEADER = "Genrebench-Page"
+PAGE_HEADER_FIELDS = ("id", "site", "split", "label_origin", "fetched_at")
 
 # NCSA's servers gave no version, and an interim response may come first.
 _STATUS = re.compile(
@@ -130,13 +136,15 @@ def _page_of(record: Record, source: Source) -> Response | str:
         Page,
         id=record_id or f"{source.name}:{record.offset}",
         url=web_address(record.header(b"warc-target-uri")),
-        label=source.label,
+        labels=filter(None, [source.label]),
         split=source.split,
         fetched_at=_in_utc(record.header(b"warc-date")),
         file=str(source.location),
         offset=record.offset,
         record_id=record_id,
     )
+    if stated := record.header(PAGE_HEADER.lower().encode()):
+        page = partial(page, **_stated_fields(stated, f"{source.location}, byte {record.offset:,}"))
     if record.is_too_large or len(body) > MAX_PAGE_BYTES:
         return Response(page(problem="too_large"), head)
     if b"warc-truncated" in record.headers or b"warc-segment-number" in record.headers:
@@ -148,6 +156,16 @@ def _page_of(record: Record, source: Source) -> Response | str:
     except UnreadablePage as error:
         return Response(page(problem=error.reason), head)
     return Response(page(html=html, content_type=content_type), head)
+
+
+def _stated_fields(header: str, place: str) -> dict[str, Any]:
+    try:
+        stated = json.loads(header)
+        fields: dict[str, Any] = {name: as_text(stated[name]) for name in PAGE_HEADER_FIELDS}
+        origin = as_label_origin(stated["label_origin"], place)
+        return fields | {"labels": as_labels(stated["labels"]), "label_origin": origin}
+    except (KeyError, RecursionError, TypeError, json.JSONDecodeError):
+        raise InputError(f"{place}: its {PAGE_HEADER} header is damaged; write the archive again.") from None
 
 
 def _head_and_body(block: bytes, start: int) -> tuple[str, bytes]:

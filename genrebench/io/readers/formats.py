@@ -17,6 +17,7 @@ from genrebench.io.readers.stored import benchmark_pages, crawl_pages, label_fol
 from genrebench.io.readers.streams import first_bytes, suffix_of
 from genrebench.io.readers.table_batches import table_batches
 from genrebench.io.readers.table_pages import table_pages
+from genrebench.io.readers.text_folder import text_folder_pages
 from genrebench.io.readers.unpacking import DamagedFile
 
 T = TypeVar("T")
@@ -32,6 +33,7 @@ READERS: dict[str, Callable[[Source, Counter[str]], Iterator[Page]]] = {
     "parquet": partial(read_table, table_pages),
     "table": partial(read_table, table_pages),
     "text": document_pages,
+    "text_folder": text_folder_pages,
 }
 # Formats that can give batches without making a Page of each row.
 BATCH_READERS: dict[str, Callable[[Source, Counter[str]], Iterator[PageBatch]]] = {

@@ -8,7 +8,7 @@ from genrebench.core.label_sets import label_columns
 from genrebench.core.page import Page
 from genrebench.io.readers.columns import column_name
 from genrebench.io.readers.source import Source
-from genrebench.io.readers.table_pages import page_in
+from genrebench.io.readers.table_pages import page_from_row
 from genrebench.io.tables import Row
 
 if TYPE_CHECKING:
@@ -30,12 +30,16 @@ class TableRows:
     def take(self, places: Sequence[int]) -> Self:
         if isinstance(self.cells, list):
             return replace(self, cells=[self.cells[place] for place in places])
-        import numpy as np
+        import pyarrow as pa
 
-        return replace(self, cells=self.cells.take(np.array(places, np.intp)))
+        # As slices, since Arrow's `take` would load its whole library of functions.
+        batches = [batch for place in places for batch in self.cells.slice(place, 1).to_batches()]
+        return replace(self, cells=pa.Table.from_batches(batches, self.cells.schema).combine_chunks())
 
     def as_written(self) -> "pa.Table | list[Row]":
         """With the label and the split that the file's place gave them."""
+        import pyarrow as pa
+
         cells, given = self.cells, {"label": self.source.label, "split": self.source.split}
         own = set(map(column_name, column_names_in(cells)))
         for name, value in given.items():
@@ -43,11 +47,14 @@ class TableRows:
                 if isinstance(cells, list):
                     cells = [row | {name: value} for row in cells]
                 else:
-                    cells = cells.append_column(name, [[value] * len(cells)] if len(cells) else [[]])
+                    cells = cells.append_column(name, pa.repeat(value, len(cells)))
         return cells
 
-    def pages(self, ids: Sequence[str]) -> list[Page]:
-        return [page_in(row, id, self.source) for row, id in zip(as_rows(self.cells), ids, strict=True)]
+    def pages(self, ids: Sequence[str], with_labels: bool = True) -> list[Page]:
+        """Without the labels, a fault in those stops nothing."""
+        source, hidden = self.source, {} if with_labels else dict.fromkeys(("label", "label_origin"))
+        rows = (source.column_names.usual_row(row) | hidden for row in as_rows(self.cells))
+        return [page_from_row(row, id, source.label, source.split) for row, id in zip(rows, ids, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -62,7 +69,7 @@ class PageRows:
     def as_written(self) -> list[Row]:
         return [_row_of(page) if page.row is None else dict(page.row) for page in self.whole_pages]
 
-    def pages(self, ids: Sequence[str]) -> list[Page]:
+    def pages(self, ids: Sequence[str], with_labels: bool = True) -> list[Page]:
         return list(self.whole_pages)
 
 

@@ -31,12 +31,20 @@ _decode_json = json.JSONDecoder(strict=False).decode
 _MOST_ROWS_OF_HTML = 64
 
 
-def read_rows(path: StrPath, needs: Collection[str] = ()) -> Iterator[Row]:
+def read_rows(
+    path: StrPath, needs: Collection[str] = (), only: Collection[str] | None = None
+) -> Iterator[Row]:
     """Stream a table's rows, with column names in lower case and None for empty cells.
 
     `needs` names the columns of which the table must have at least one. In a CSV file they also tell the
-    header from any title above it. CSV cells stay text: "NA" and "007" are what they say.
+    header from any title above it. CSV cells stay text: "NA" and "007" are what they say. `only` lets a
+    Parquet file leave its other columns unread.
     """
+    if only and (
+        files := parquet_shards(path)
+        or [Path(path)] * (suffix_of(path) == ".parquet" and Path(path).is_file())
+    ):
+        return in_lower_case(row for file in files for row in read_parquet(file, needs, only=only))
     return in_lower_case(rows_as_written(path, needs))
 
 
@@ -68,12 +76,15 @@ def sniff_format(start: str, needs: Collection[str]) -> str | None:
 
 
 def read_parquet(
-    path: StrPath, needs: Collection[str] = (), row_groups: Iterable[int] | None = None
+    path: StrPath,
+    needs: Collection[str] = (),
+    row_groups: Iterable[int] | None = None,
+    only: Collection[str] | None = None,
 ) -> Iterator[Row]:
     """Rows as `rows_as_written` gives them, if asked from only some row groups."""
     with open_parquet(path) as file:
         class_names = class_names_in(file)
-        for table in parquet_tables(file, path, needs, row_groups=row_groups):
+        for table in parquet_tables(file, path, needs, only, row_groups):
             for row in table.to_pylist(maps_as_pydicts="lossy"):
                 yield name_classes(row, class_names)
 
@@ -125,7 +136,8 @@ def open_parquet(path: StrPath) -> Iterator["ParquetFile"]:
 def name_classes(row: Row, class_names: dict[str, list[str]]) -> Row:
     """Put names in place of the numbers that `datasets` stores for a ClassLabel, or for a list of them."""
     for column, names in class_names.items():
-        row[column] = _named(row[column], names)
+        if column in row:
+            row[column] = _named(row[column], names)
     return row
 
 

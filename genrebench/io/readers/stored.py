@@ -9,6 +9,8 @@ from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.io.label_folder.labelling import Labelling, is_label_folder
+from genrebench.io.outputs.claims import kind_of_folder
+from genrebench.io.readers import text_folder
 from genrebench.io.readers.benchmark_folder import INFO_FILE, benchmark_info, is_benchmark, read_benchmark
 from genrebench.io.readers.file_systems import file_system
 from genrebench.io.readers.source import Source
@@ -18,7 +20,7 @@ _MARKS = (".genrebench", INFO_FILE)
 
 
 def stored_format(folder: str) -> str | None:
-    """Whether a folder is a "crawl", a "benchmark" or a "label_folder"."""
+    """Whether a folder is a "crawl", a "benchmark", a "label_folder" or a "text_folder"."""
     from genrebench.io.crawlstore import is_crawl
 
     if is_remote(folder):
@@ -27,6 +29,8 @@ def stored_format(folder: str) -> str | None:
         return None
     if is_label_folder(folder):
         return "label_folder"
+    if kind_of_folder(Path(folder)) == text_folder.KIND:
+        return "text_folder"
     return "benchmark" if is_benchmark(folder) else "crawl" if is_crawl(folder) else None
 
 

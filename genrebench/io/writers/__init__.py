@@ -1,0 +1,1 @@
+"""Write pages out again, with their input's columns."""

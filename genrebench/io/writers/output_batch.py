@@ -1,0 +1,84 @@
+"""Pages on their way out: the rows of their input, and the columns that are added to them."""
+
+from base64 import b64encode
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from genrebench.core.page import Page
+from genrebench.core.page_batch import InputRows, PageBatch
+from genrebench.io.readers.columns import CONTENT_COLUMNS, column_name, set_aside_name
+from genrebench.io.readers.input_rows import as_rows, column_names_in
+from genrebench.io.tables import Row
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+LAST_COLUMN = "text_kind"  # by which an earlier output is known
+
+
+@dataclass
+class OutputBatch:
+    """An input's own column whose name is needed is kept as `input_NAME`."""
+
+    batch: PageBatch
+    added: dict[str, list[Any]]
+    outdated: Collection[str] = ()  # own columns that would mislead under their name
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    @property
+    def _rows(self) -> InputRows:
+        assert self.batch.rows
+        return self.batch.rows
+
+    @cached_property
+    def cells(self) -> "pa.Table | list[Row]":
+        return self._rows.as_written()
+
+    @cached_property
+    def input_pages(self) -> list[Page]:
+        return self._rows.pages(self.batch.ids, with_labels="label" not in self.added)
+
+    @cached_property
+    def own_columns(self) -> set[str]:
+        return set(map(column_name, column_names_in(self.cells)))
+
+    def new_names(self) -> dict[str, str]:
+        taken, names = self.own_columns | set(self.added), {}
+        for own in column_names_in(self.cells):
+            is_needed = column_name(own) in self.added or column_name(own) in self.outdated
+            names[own] = set_aside_name(own, taken) if is_needed else own
+            taken.add(column_name(names[own]))
+        return names
+
+    def pages(self) -> list[Page]:
+        """With the labels that they go out with."""
+        if "label_origin" not in self.added:
+            return self.input_pages
+        return [
+            replace(page, labels=frozenset(labels), label_origin=origin, evidence=None)
+            for page, labels, origin in zip(
+                self.input_pages, self.added["labels"], self.added["label_origin"], strict=True
+            )
+        ]
+
+    def plain_rows(self, with_content: bool = True) -> list[Row]:
+        """For formats that hold no bytes: pages are decoded, and other bytes are in Base64."""
+        names, rows = self.new_names(), []
+        for place, cells in enumerate(as_rows(self.cells)):
+            markup, row = self.batch.markup.get(place), {}
+            for own, cell in cells.items():
+                is_markup = markup is not None and isinstance(cell, bytes) and cell == markup.html
+                if not with_content and (is_markup or column_name(own) in CONTENT_COLUMNS):
+                    continue
+                if markup and is_markup:
+                    cell = Page("", markup.html, content_type=markup.content_type).markup()
+                elif isinstance(cell, bytes):
+                    is_text = column_name(own) in CONTENT_COLUMNS
+                    cell = cell.decode("utf-8", "replace") if is_text else b64encode(cell).decode()
+                row[names[own]] = cell
+            rows.append(row | {name: values[place] for name, values in self.added.items()})
+        return rows

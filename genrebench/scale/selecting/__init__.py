@@ -1,0 +1,1 @@
+"""Keep the pages of some genres, and make them ready to be written."""
