@@ -1,11 +1,13 @@
 """Main-text extractors: how much content each keeps, how much boilerplate, and how quickly.
 
-main_text_passages.tsv names four lines of the visible text of each of 136 English pages: 16 of each genre of
-wcxb-dev, and 3 of each of ki04. A line's chance to be drawn followed its number of words. They are
-model-labelled, before any extractor ran, as content, boilerplate or unclear; the unclear ones are not scored.
-Extractors that are not installed are left out.
+main_text_passages.tsv names four lines of the visible text of each of some English pages. A line's chance to
+be drawn followed its number of words. They are model-labelled, without sight of any extractor's output, as
+content, boilerplate or unclear; the unclear ones are not scored. The development sample (16 pages of each
+genre of wcxb-dev, and 3 of each of ki04) chose the extractor and its settings. The test sample (10 other
+pages of each genre of wcxb-dev) was drawn afterwards. Extractors that are not installed are left out.
 """
 
+import argparse
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -24,6 +26,7 @@ from genrebench.document.document import parse
 from genrebench.document.main_text import text_of
 from genrebench.io.readers.rows import read_rows
 
+PASSAGES = Path(__file__).with_name("main_text_passages.tsv")
 LISTS = ("collection", "listing", "link_collection", "shop")
 FORUMS = ("forum", "discussion")
 
@@ -44,8 +47,8 @@ def trigrams_of(words: list[str]) -> set[Trigram]:
     return set(zip(words, words[1:], words[2:], strict=False))
 
 
-def passages() -> Iterator[Passage]:
-    rows = list(read_rows(Path(__file__).with_name("main_text_passages.tsv")))
+def passages(sample: str) -> Iterator[Passage]:
+    rows = [row for row in read_rows(PASSAGES) if row["sample"] == sample]
     wanted = {row["id"] for row in rows}
     corpora = map(corpus, {row["corpus"] for row in rows})
     pages = {page.id: page for page in genrebench.read(list(corpora)) if page.id in wanted}
@@ -110,7 +113,9 @@ def measure(extract: Callable[[Page], str | None], sample: list[Passage]) -> lis
 
 
 def main() -> None:
-    sample = list(passages())
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sample", choices=["development", "test"], default="test")
+    sample = list(passages(parser.parse_args().sample))
     headers = (
         "extractor",
         "F1",

@@ -20,6 +20,7 @@ from genrebench.io.readers.streams import is_remote
 from genrebench.scale.shards import Shard, ShardEnd
 
 _SET_ASIDE = "_set-aside"  # Parquet's readers pass over names that start so
+_DRAFT_NAME = re.compile(r"[.\d]+draft\.")  # left by a run that was killed
 _SHARD_NAME = re.compile(r"[^.].*-\d{5}-[0-9a-f]{16}(-cut)?\.(parquet|jsonl|warc\.gz)")
 
 
@@ -76,8 +77,11 @@ class ShardFolder:
 
     def _set_aside_others(self) -> None:
         aside, wanted = self._path / _SET_ASIDE, {file.name for file in self.files.values()}
-        for draft in self._path.glob(".draft.*"):  # of a run that was killed
-            shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+        for draft in filter(lambda entry: _DRAFT_NAME.match(entry.name), self._path.iterdir()):
+            if draft.is_dir():
+                shutil.rmtree(draft)
+            else:
+                draft.unlink()
         if others := [file for file in self._shard_files() if file.name not in wanted]:
             aside.mkdir(exist_ok=True)
             for file in others:

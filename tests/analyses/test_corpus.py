@@ -102,3 +102,12 @@ def test_no_foreign_folder_is_written_to(tmp_path):
         pass
     with pytest.raises(InputError, match="replace the input"), open_folder(out, "core", [out / "texts.csv"]):
         pass
+
+
+def test_the_main_text_is_read_and_masked_unless_all_is_asked_for(tmp_path, capsys):
+    pages = [replace(p, html=f"<nav>Home</nav><p>{p.text}".encode()) for p in pages_of(blog=3, shop=3)]
+    pages[1] = replace(pages[1], html=b"<nav>Home</nav>")
+    given = AnalysisInput("sample", pages, Mask(("blog",)))
+    assert load_corpus(given, TEXT, tmp_path, jobs=1).features[:2] == ["A numbered 0", "Home"]
+    assert "No main text was found in 1 page;" in capsys.readouterr().err
+    assert load_corpus(replace(given, text="all"), TEXT, tmp_path, jobs=1).features[0] == "Home\nA numbered 0"

@@ -13,6 +13,7 @@ from genrebench.benchmark.hierarchy import rolled_up_page, rolled_up_palette
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre, Palette
 from genrebench.io.readers.benchmark_folder import SPLITS, benchmark_info, read_benchmark
+from genrebench.io.readers.rows import read_rows
 from genrebench.io.tables import write_rows
 from tests.benchmark.folders import assert_baseline_reruns, contents, load_everything, offline, rows
 from tests.benchmark.pages import collection, copy_of, page, words

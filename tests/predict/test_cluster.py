@@ -56,7 +56,7 @@ def test_a_hang_and_a_crash_cost_a_row_each_and_a_killed_worker_none(client, mod
 
 @pytest.mark.parametrize("quota", [None, 3])
 def test_a_cluster_selects_the_same_pages(client, model, inputs, tmp_path, quota):
-    options = {"model": model, "pages_per_genre": quota}
+    options = {"model": model, "pages_per_genre": quota, "precision": 0.3}
     local = select(inputs, tmp_path / "local.jsonl", **options)
     select(inputs, tmp_path / "remote.jsonl", cluster=client.scheduler.address, **options)
     select(inputs, tmp_path / "shards", cluster=client.scheduler.address, **options)

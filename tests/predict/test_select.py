@@ -46,11 +46,11 @@ def table(tmp_path):
 
 def test_the_kept_pages_are_those_that_predict_labels_so(model, inputs, tmp_path):
     labelled = [
-        row for row in predict(inputs, tmp_path / "p.csv", models=model, precision=0.6) if row["label"]
+        row for row in predict(inputs, tmp_path / "p.csv", models=model, precision=0.3) if row["label"]
     ]
     genre = labelled[0]["label"]
     expected = [(r["id"], genre, [genre], float(r["confidence"])) for r in labelled if r["label"] == genre]
-    for options in ({"model": model, "precision": 0.6}, {"predictions": tmp_path / "p.csv"}):
+    for options in ({"model": model, "precision": 0.3}, {"predictions": tmp_path / "p.csv"}):
         result = select(inputs, tmp_path / "a.parquet", keep=genre, **options)
         rows = read_rows(result.output)
         assert [(row["id"], row["label"], row["labels"], row["confidence"]) for row in rows] == expected
