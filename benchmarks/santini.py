@@ -75,7 +75,7 @@ def profiles_of(name: str) -> list[tuple[Page, Profile]]:
 def features_of(profiles: Iterable[Profile]) -> Features:
     """The method takes no notice of the pages' forms."""
     matrix = one_object_each(profiles)
-    return Features(np.zeros(len(matrix), np.intp), {PROFILE: matrix})
+    return Features(np.zeros(len(matrix), np.intp), {PROFILE: matrix}, np.full(len(matrix), "en", object))
 
 
 def examples_of(name: str) -> Examples:

@@ -17,6 +17,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parent.parent
 # Any of these could let the checkout or the corpora stand in for a file that the package lacks.
 _LEAKS = ("PYTHONPATH", "VIRTUAL_ENV", "GENREBENCH_DATA", "NUMBA_CACHE_DIR")
+_MOST_WHEEL_BYTES = 60e6
 
 
 def run(folder: Path, *command: object) -> None:
@@ -31,6 +32,8 @@ def wheel_from_sdist(folder: Path) -> str:
     run(folder, "uv", "build", "--quiet", "--wheel", "--out-dir", folder, *folder.glob("*.tar.gz"))
     (wheel,) = folder.glob("*.whl")
     print(f"{wheel.name}: {wheel.stat().st_size / 1e6:.1f} MB")
+    if wheel.stat().st_size > _MOST_WHEEL_BYTES:
+        sys.exit(f"The wheel may take {_MOST_WHEEL_BYTES / 1e6:.0f} MB at most.")
     return str(wheel)
 
 

@@ -13,16 +13,21 @@ from genrebench.api.training_inputs import (
 )
 from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError
+from genrebench.core.mask import Mask
 from genrebench.core.page import Page
-from genrebench.core.progress import say
-from genrebench.core.sampling import RandomOrder
+from genrebench.core.progress import quietly, say
+from genrebench.core.sampling import RandomOrder, Reservoir
+from genrebench.encoders.pretrained import PretrainedEncoder
 from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import MODEL
+from genrebench.models.common_form import in_common_form
 from genrebench.models.corpus import EncodedPage, fingerprint_of, labelled
-from genrebench.models.estimator import most_unlabelled
+from genrebench.models.estimator import MOST_TAUGHT, GenreClassifier, most_unlabelled
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.models.model import Model
+from genrebench.models.multiview.background import checked_corpora
+from genrebench.models.multiview.classifier import DEFAULT_VIEWS
 from genrebench.models.training import TrainingPages, fit_model
 from genrebench.scale.encoding import encode_pages, sample_encoded
 
@@ -35,6 +40,9 @@ def train(
     outside: Inputs | None = None,
     verdicts: StrPath | Sequence[StrPath] = (),
     method: str = DEFAULT_METHOD,
+    encoder: str | None = None,
+    keep_encoder: bool = False,
+    hold_out: Sequence[str] = (),
     name: str | None = None,
     all_splits: bool = False,
     sample: int | None = None,
@@ -47,8 +55,12 @@ def train(
     known to fit no genre. Unless `all_splits` is set, the test split's pages are left out of all three.
     With `sample`, only so many of the unlabelled pages are read. A label folder brings its own of both kinds.
     `verdicts` correct or drop wrong labels, as those saved in a benchmark always do.
+
+    `encoder` names a pretrained one on the Hub, or its folder. It teaches the fast views over the unlabelled
+    pages, or with `keep_encoder` stays in the model. `hold_out` names public corpora that the model is to
+    be tested on, so that it knows nothing of them.
     """
-    classifier = new_classifier(method, seed)
+    classifier = _classifier(method, seed, encoder=encoder, keep_encoder=keep_encoder, hold_out=hold_out)
     if method != DEFAULT_METHOD and outside is not None:
         raise InputError(
             f"The method '{method}' cannot learn from pages outside the palette; leave out --outside."
@@ -59,6 +71,8 @@ def train(
     given, of_no_genre = read_corrected(inputs, verdicts), read_as_outside([] if outside is None else outside)
     pool = read([] if unlabelled is None else unlabelled, sample=sample, seed=seed)
     pool = chain(pool, unlabelled_pages_of_piles(inputs, seed))
+    if encoder and not keep_encoder:
+        pool = _at_least_one(pool)
     if method == DEFAULT_METHOD:
         of_no_genre = chain(of_no_genre, outside_pages_of_piles(inputs))
     if output is not None:
@@ -68,12 +82,26 @@ def train(
         palette, mask = palette_and_mask(inputs)
         views = classifier.needed_views()
         test_split = _TestSplit()
-        if not all_splits:
-            given = test_split.set_aside(with_known_splits(given, "add --all-splits to train on every page"))
-            pool, of_no_genre = test_split.keep_out_of(pool), test_split.keep_out_of(of_no_genre)
-        examples = test_split.without_copies(encode_pages(labelled(given), views, mask, jobs))
+        pool, of_no_genre = test_split.keep_out_of(pool), test_split.keep_out_of(of_no_genre)
+
+        def encoded(pages: Iterable[Page], mask: Mask) -> list[EncodedPage]:
+            if not all_splits:
+                pages = test_split.set_aside(
+                    with_known_splits(pages, "add --all-splits to train on every page")
+                )
+            return test_split.without_copies(encode_pages(labelled(pages), views, mask, jobs))
+
+        def encoded_again(mask: Mask) -> list[EncodedPage]:
+            with quietly():
+                return encoded(read_corrected(inputs, verdicts), mask)
+
+        examples = encoded(given, mask)
+        if method == DEFAULT_METHOD:
+            examples, mask = in_common_form(examples, mask, encoded_again)
         # Some of the sample will be error pages, or too unlike the genres to be used.
-        pool_size = most_unlabelled(len(examples)) * 6 // 5
+        pool_size = MOST_TAUGHT if encoder and not keep_encoder else most_unlabelled(len(examples)) * 6 // 5
+        if encoder:  # it is too slow to read pages that will not be drawn
+            pool = _drawn(pool, pool_size, seed)
         pages = TrainingPages(
             replace(palette, name=name or palette.name),
             labelled=examples,
@@ -91,9 +119,46 @@ def train(
         if pages.labelled:
             say(f"Training on {len(pages.labelled):,} labelled pages.")
         model = fit_model(classifier, pages)
+        if unlearnt := model.scores.get("unlearnt_genres"):
+            say(
+                f"Not learnt: {', '.join(unlearnt)}. Few of the held-out pages get that label rightly; "
+                "add pages from more sites, check their labels, or merge the genre with one like it."
+            )
         if output is not None:
             model.save(output)
     return model
+
+
+def _classifier(
+    method: str, seed: int, *, encoder: str | None, keep_encoder: bool, hold_out: Sequence[str]
+) -> GenreClassifier:
+    classifier = new_classifier(method, seed)
+    if keep_encoder and not encoder:
+        raise InputError("--keep-encoder needs an encoder to keep; add --encoder NAME.")
+    if method != DEFAULT_METHOD and (encoder or hold_out):
+        raise InputError(f"--encoder and --hold-out are for the method '{DEFAULT_METHOD}'; leave them out.")
+    if hold_out:
+        classifier.set_params(hold_out=checked_corpora([hold_out] if isinstance(hold_out, str) else hold_out))
+    if encoder:
+        (view,) = PretrainedEncoder.named(encoder).views
+        classifier.set_params(**{"views": (*DEFAULT_VIEWS, view)} if keep_encoder else {"teacher": view})
+    return classifier
+
+
+def _at_least_one(pool: Iterator[Page]) -> Iterator[Page]:
+    if (first := next(pool, None)) is None:
+        raise InputError(
+            "An encoder teaches the fast views on unlabelled pages, and there are none; "
+            "add --unlabelled INPUT, or --keep-encoder to keep it in the model."
+        )
+    return chain([first], pool)
+
+
+def _drawn(pages: Iterable[Page], size: int, seed: int) -> Iterator[Page]:
+    sample = Reservoir[Page](RandomOrder(seed, "unlabelled"), size)
+    for page in pages:
+        sample.offer(fingerprint_of(page).hex(), page)
+    yield from sample.items
 
 
 def _without_labels(pages: Iterable[Page]) -> Iterator[Page]:
@@ -108,7 +173,7 @@ class _TestSplit:
         self._fingerprints: set[bytes] = set()
 
     def set_aside(self, pages: Iterable[Page]) -> Iterator[Page]:
-        left_out = 0
+        left_out, is_first_reading = 0, not self._pages
         for page in pages:
             if page.split == "test":
                 left_out += 1
@@ -116,7 +181,7 @@ class _TestSplit:
                 self._fingerprints.add(fingerprint_of(page))
             else:
                 yield page
-        if left_out:
+        if left_out and is_first_reading:
             say(f"The test split ({left_out:,} pages) is left out, so that the model can be tested on it.")
 
     def without_copies(self, pages: list[EncodedPage]) -> list[EncodedPage]:

@@ -88,11 +88,19 @@ def predict(
 def _print_rows(rows: Iterator[dict[str, Any]]) -> None:
     columns = ("palette", "label", "best", "confidence", "votes", "reason")
     while block := list(islice(rows, _ROWS_PER_TABLE)):
-        print_table((*columns, "page"), ([*map(row.get, columns), _page_name(row)] for row in block))
+        print_table(
+            (*columns, "page"), ([*map(_with_sets(row).get, columns), _page_name(row)] for row in block)
+        )
+
+
+def _with_sets(row: dict[str, Any]) -> dict[str, Any]:
+    """A reader wants all of a page's genres, where it has several."""
+    shown = {"label": row["labels"], "best": row["best_labels"]}
+    return row | {name: ", ".join(genres) for name, genres in shown.items() if genres}
 
 
 def _print_explanations(rows: Iterator[dict[str, Any]]) -> None:
-    for row in rows:
+    for row in map(_with_sets, rows):
         verdict = row["label"] or f"no label ({row['reason']})"
         best = f"; {row['best']} at {row['confidence']:.3f}" if row["best"] else ""
         votes = ((each["view"], each["vote"], ", ".join(each["cues"])) for each in row["explanation"] or ())

@@ -5,6 +5,7 @@ MAX_ROW_BYTES = 8 * MAX_PAGE_BYTES  # room for the largest page with every chara
 MAX_UNCLOSED_TAGS = 10_000  # lexbor's time grows with the square of the nesting depth
 MAX_REOPENED_TAGS = 500_000  # unclosed <b>, <font> and the like, times the blocks that follow them
 MAX_PAGE_SECONDS = 30
+MAX_ENCODER_SECONDS = 3600  # for a batch of pages, where a pretrained encoder reads them
 MAX_DECOMPRESSION_RATIO = 1_000
 MAX_SITEMAP_BYTES = 100 * 2**20  # twice what sitemaps.org allows
 MAX_REDIRECTS = 20

@@ -9,6 +9,8 @@ from urllib.parse import unquote
 
 from genrebench.core.word_forms import form_patterns
 
+ADDRESS, MARKUP, MENUS = "address", "markup", "menus"
+
 _GAP_IN_NAMES = r"(?:[^\S\n]|[-_.\u2010-\u2015])?"
 _GAP_IN_TEXT = r"(?:\s++|[-_.\u2010-\u2015])?"  # a heading may break its line between two words
 _HOLE_IN_URL = re.compile(r"(?<=//) ++\.|(?<=/) ++/| ")
@@ -49,6 +51,7 @@ class Mask:
     schema_types: tuple[str, ...] = ()
     url_patterns: tuple[str, ...] = ()
     word_languages: tuple[str, ...] = ()  # whose plurals and compounds of `words` are hidden too
+    parts: tuple[str, ...] = ()  # whole parts of a page: ADDRESS, MARKUP, and with that MENUS
 
     def __or__(self, other: "Mask") -> "Mask":
         mine, theirs = asdict(self), asdict(other)
@@ -88,8 +91,12 @@ class Mask:
         return "".join(_blank(c) if at in hidden else c for at, c in enumerate(line)) if hidden else line
 
     def to_json(self) -> dict[str, Any]:
-        """A mask that names no language is stored as it always was."""
-        return {key: values for key, values in asdict(self).items() if values or key != "word_languages"}
+        """A mask that names no language or part is stored as it always was."""
+        return {
+            key: values
+            for key, values in asdict(self).items()
+            if values or key not in ("word_languages", "parts")
+        }
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> Self:

@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from genrebench.core.errors import UnreadablePage
 from genrebench.core.kernels import expect_work, kernel
-from genrebench.core.mask import NO_MASK, Mask
+from genrebench.core.mask import ADDRESS, MARKUP, MENUS, NO_MASK, Mask
 from genrebench.core.page import Page, page_from_html, utf8_markup
 from genrebench.core.strings import Strings
 from genrebench.document.dom import flatten
+from genrebench.document.furniture import text_without_furniture
 from genrebench.document.language import languages_of
 from genrebench.document.outline import (
     ATTRIBUTE,
@@ -101,7 +102,11 @@ class Document:
             text=encode(mask.hide_in_text(decode(self.outline.text, raw)), raw),
             values=encode(mask.hide_in_names(decode(self.outline.values, raw)), raw),
         )
-        return Document(outline.squeezed(), self.url and mask.hide_in_url(self.url))
+        outline = outline.squeezed()
+        if MARKUP in mask.parts and self.has_markup:
+            text = text_without_furniture(outline) if MENUS in mask.parts else decode(outline.text)
+            outline = outline_at(outlines_of_texts(Strings.of([text])), 0)
+        return Document(outline, None if ADDRESS in mask.parts else self.url and mask.hide_in_url(self.url))
 
 
 def parse(page: Page, mask: Mask = NO_MASK) -> Document:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from typing import Any
 
@@ -22,10 +22,14 @@ from genrebench.document.words import (
     unicode_alphabet,
 )
 
-UNKNOWN = "und"
+UNKNOWN = "und"  # too little text to tell
+UNLISTED = "mis"  # much text, in no language that is known
 
 _LEAST_SHARE, _PLENTY_OF_PAGES = 0.05, 200
-_SAMPLE_CHARS, _SAMPLES = 200, 4
+_SAMPLE_CHARS, _SAMPLES, _SAMPLES_IN_DOUBT = 200, 4, 20
+_LEAST_LETTERS_TO_GUESS = 150
+# CLD2 often takes one of these for another.
+_CLOSE_LANGUAGES = ({"id", "ms"}, {"no", "nn"}, {"bs", "hr", "sr"})
 _REFUSED_BY_CLD2 = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufdd0-\ufdef\ufffe-\U0010ffff]")
 _CURRENT_CODES = {"un": UNKNOWN, "xx": UNKNOWN, "iw": "he", "jw": "jv"}
 
@@ -50,10 +54,34 @@ def languages_of(outlines: Outlines) -> list[str]:
 
 def language_of(text: str) -> str:
     """An ISO 639 code, judged on samples from across the text, as menus are often in English."""
-    stride, offset = _sample_places(len(text))
-    sample = " ".join(text[at : at + _SAMPLE_CHARS] for at in range(offset, len(text), stride))
-    reliable, _, languages = pycld2.detect(_REFUSED_BY_CLD2.sub(" ", sample), isPlainText=True)
-    code = languages[0][1].partition("-")[0] if reliable else UNKNOWN
+    code = _detect(_sample_of(text, _SAMPLES), must_guess=False)
+    if code != UNKNOWN:
+        return code
+    sample = _sample_of(text, _SAMPLES_IN_DOUBT)
+    if sum(map(str.isalpha, sample)) < _LEAST_LETTERS_TO_GUESS:
+        return UNKNOWN
+    code = _detect(sample, must_guess=True)
+    return UNLISTED if code == UNKNOWN else code
+
+
+def are_foreign(languages: NDArray[np.object_], known: Collection[str]) -> NDArray[np.bool_]:
+    """Whether each is none of the known languages, if there are any, nor a close kin of one."""
+    familiar = {UNKNOWN, *known}.union(*(kin for kin in _CLOSE_LANGUAGES if not kin.isdisjoint(known)))
+    is_foreign = np.zeros(len(languages), np.bool_)
+    for language in set(languages.tolist()) - familiar if known else ():
+        is_foreign |= languages == language
+    return is_foreign
+
+
+def _sample_of(text: str, samples: int) -> str:
+    stride, offset = _sample_places(len(text), samples)
+    return " ".join(text[at : at + _SAMPLE_CHARS] for at in range(offset, len(text), stride))
+
+
+def _detect(sample: str, must_guess: bool) -> str:
+    plain = _REFUSED_BY_CLD2.sub(" ", sample)
+    reliable, _, languages = pycld2.detect(plain, isPlainText=True, bestEffort=must_guess)
+    code = languages[0][1].partition("-")[0] if reliable or must_guess else UNKNOWN
     return _CURRENT_CODES.get(code, code)
 
 
@@ -73,7 +101,7 @@ def _find_english(
 
 
 def _is_plain_english(text: Any, alphabet: Alphabet, english: Any, words: Any) -> bool:
-    stride, offset = _sample_places(len(text))
+    stride, offset = _sample_places(len(text), _SAMPLES)
     size = non_ascii = total = found = different = seen = 0
     for start in range(offset, len(text), stride):
         sample = text[start : start + _SAMPLE_CHARS]
@@ -95,8 +123,8 @@ def _is_plain_english(text: Any, alphabet: Alphabet, english: Any, words: Any) -
     )
 
 
-def _sample_places(length: int) -> tuple[int, int]:
-    stride = max(length // _SAMPLES, _SAMPLE_CHARS)
+def _sample_places(length: int, samples: int) -> tuple[int, int]:
+    stride = max(length // samples, _SAMPLE_CHARS)
     return stride, (stride - _SAMPLE_CHARS) // 2
 
 

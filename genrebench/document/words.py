@@ -29,7 +29,7 @@ _MAY_FOLLOW = {
     LEADING_VOWEL: (UNSPACED,),
 }
 _FOLLOWER_BITS = np.array([sum(1 << follower for follower in _MAY_FOLLOW.get(kind, ())) for kind in range(8)])
-_KEY_FACTOR, _KEY_MASK = 131, 2**31 - 1
+KEY_FACTOR, KEY_MASK = 131, 2**31 - 1
 
 _UNSPACED_SCRIPTS = {
     "Thai and Lao": (0x0E00, 0x0F00),
@@ -139,7 +139,7 @@ def split_words(buffer: Any, start: int, end: int, alphabet: Alphabet, with_sign
         goes_on = followers[kind] >> next_kind & 1
         begins = 1 - goes_on
         count += begins * (kind > last_dropped)
-        key = (key * (goes_on * _KEY_FACTOR) + (begins + letter)) & _KEY_MASK
+        key = (key * (goes_on * KEY_FACTOR) + (begins + letter)) & KEY_MASK
         word_start += begins * (at - word_start)
         if next_kind != MARK or begins:
             kind = next_kind

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from genrebench.document.batch import Documents
 from genrebench.document.document import Document, as_document
 from genrebench.encoders.sparse import SparseRows
+from genrebench.encoders.vectors import Vectors
 
 # A row for each page. That of a dense view may also be one object, such as a profile of Santini's features.
 Matrix: TypeAlias = SparseRows | NDArray[Any]
@@ -32,6 +33,13 @@ class View:
     width: int
     absent_in: int = 0  # the forms of page that lack it
     usual_weight: float = 2.0  # in a fusion, until the training pages show another
+    is_raw: bool = False  # dense, and yet to be standardised by each model
+    sharpness: float = 0.0  # if not zero, a dense view is learnt through a Gaussian kernel that is so sharp
+
+    @property
+    def linear_width(self) -> int:
+        """The number of its columns that have weights of their own."""
+        return 0 if self.sharpness else self.width
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,13 @@ class Encoder(ABC):
 
     name: str
     version: int
+
+    is_network: ClassVar[bool] = False  # a neural one, which is slow
+
+    @property
+    def settings_to_store(self) -> dict[str, Any]:
+        """What a model file needs, besides the name and version, to make this encoder again."""
+        return {}
 
     @property
     @abstractmethod
@@ -53,6 +68,23 @@ class Encoder(ABC):
         """In words, what some columns stand for on this page."""
         return [f"{view.name} {column}" for column in columns]
 
+    def vectors(self, view: View) -> Vectors | None:
+        """What the view's columns mean, if it is to be learnt through that."""
+        return None
+
+
+@dataclass(frozen=True)
+class DerivedEncoder(Encoder):
+    """It works on what another encoder gives, which then runs once for both."""
+
+    base: Encoder
+
+    @abstractmethod
+    def derive(self, features: "Features") -> Sequence[Matrix]: ...
+
+    def encode(self, documents: Documents) -> Sequence[Matrix]:
+        return self.derive(encode(documents, self.base.views))
+
 
 @dataclass(frozen=True)
 class Features:
@@ -60,20 +92,25 @@ class Features:
 
     forms: NDArray[np.intp]
     matrices: dict[View, Matrix]
+    languages: NDArray[np.object_]
 
     def __len__(self) -> int:
         return len(self.forms)
 
     def __getitem__(self, rows: Any) -> "Features":
-        return Features(self.forms[rows], {view: matrix[rows] for view, matrix in self.matrices.items()})
+        matrices = {view: matrix[rows] for view, matrix in self.matrices.items()}
+        return Features(self.forms[rows], matrices, self.languages[rows])
 
     def has(self, view: View) -> NDArray[np.bool_]:
         return self.forms & view.absent_in == 0
 
     def objects(self, view: View) -> list[Any]:
+        return self.dense(view).tolist()
+
+    def dense(self, view: View) -> NDArray[Any]:
         matrix = self.matrices[view]
         assert not isinstance(matrix, SparseRows)
-        return matrix.tolist()
+        return matrix
 
     def sparse(self, view: View) -> SparseRows:
         """A view for code that treats both kinds alike."""
@@ -84,12 +121,23 @@ class Features:
 def encode(documents: Documents, views: Iterable[View]) -> Features:
     """Each encoder runs once, however many of the views are its own."""
     views = list(views)
-    matrices: dict[View, Matrix] = {}
-    for encoder in dict.fromkeys(view.encoder for view in views):
-        matrices |= zip(encoder.views, encoder.encode(documents), strict=True)
     has_address = np.array([bool(address.host) for address in documents.addresses], np.bool_)
     forms = NO_MARKUP * ~documents.has_markup + NO_ADDRESS * ~has_address
-    return Features(forms, {view: matrices[view] for view in views})
+    features = Features(forms, {}, one_object_each(documents.languages))
+
+    def run(encoder: Encoder) -> None:
+        if encoder.views[0] in features.matrices:
+            return
+        if isinstance(encoder, DerivedEncoder):
+            run(encoder.base)
+            matrices = encoder.derive(features)
+        else:
+            matrices = encoder.encode(documents)
+        features.matrices.update(zip(encoder.views, matrices, strict=True))
+
+    for encoder in dict.fromkeys(view.encoder for view in views):
+        run(encoder)
+    return replace(features, matrices={view: features.matrices[view] for view in views})
 
 
 def encode_objects(items: Iterable[Any], views: Sequence[View]) -> Features:
@@ -103,11 +151,16 @@ def encode_objects(items: Iterable[Any], views: Sequence[View]) -> Features:
 def join(parts: Sequence[Features]) -> Features:
     """The pages of all parts, in order, in arrays of their own."""
     matrices = {view: _join_matrices([part.matrices[view] for part in parts]) for view in parts[0].matrices}
-    return Features(np.concatenate([part.forms for part in parts]), matrices)
+    forms = np.concatenate([part.forms for part in parts])
+    return Features(forms, matrices, np.concatenate([part.languages for part in parts]))
 
 
 def _join_matrices(parts: Sequence[Any]) -> Matrix:
     return SparseRows.join(parts) if isinstance(parts[0], SparseRows) else np.concatenate(parts)
+
+
+def of_length_one(rows: NDArray[Any]) -> NDArray[np.float32]:
+    return (rows / np.linalg.norm(rows, axis=-1, keepdims=True).clip(1e-9)).astype(np.float32)
 
 
 def one_object_each(objects: Iterable[Any]) -> NDArray[Any]:

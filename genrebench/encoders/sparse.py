@@ -40,6 +40,17 @@ class SparseRows:
         return cls(bounds[:-1], bounds[1:], columns, matrix.astype(np.float32).ravel(), width)
 
     @classmethod
+    def of_scipy(cls, matrix: "csr_array") -> Self:
+        bounds, columns = matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32)
+        return cls(bounds[:-1], bounds[1:], columns, matrix.data.astype(np.float32), matrix.shape[1])
+
+    @classmethod
+    def with_room(cls, rows: int, values: int, width: int) -> Self:
+        """For a kernel to fill."""
+        starts, ends = np.empty((2, rows), np.int64)
+        return cls(starts, ends, np.empty(values, np.int32), np.empty(values, np.float32), width)
+
+    @classmethod
     def join(cls, parts: Sequence["SparseRows"]) -> Self:
         """The rows of all parts, in order, and nothing else of their arrays."""
         bounds = np.concatenate([[0], *(part.ends - part.starts for part in parts)]).cumsum()
@@ -59,6 +70,9 @@ class SparseRows:
 
     def __getitem__(self, rows: Any) -> Self:
         return replace(self, starts=self.starts[rows].copy(), ends=self.ends[rows].copy())
+
+    def to_dense(self) -> NDArray[np.float32]:
+        return self.to_scipy().toarray()
 
     def to_scipy(self) -> "csr_array":
         from scipy.sparse import csr_array

@@ -15,11 +15,13 @@ class FeatureStack:
 
     def __init__(self) -> None:
         self._forms = [np.empty(0, np.intp)]
+        self._languages = [np.empty(0, object)]
         self._dense: dict[View, list[NDArray[Any]]] = defaultdict(list)
         self._sparse: dict[View, _GrowingRows] = defaultdict(_GrowingRows)
 
     def add(self, features: Features) -> None:
         self._forms.append(features.forms)
+        self._languages.append(features.languages)
         for view, matrix in features.matrices.items():
             if isinstance(matrix, SparseRows):
                 self._sparse[view].add(matrix)
@@ -29,7 +31,7 @@ class FeatureStack:
     def features(self) -> Features:
         matrices: dict[View, Matrix] = {view: np.concatenate(parts) for view, parts in self._dense.items()}
         matrices |= {view: rows.finished(view.width) for view, rows in self._sparse.items()}
-        return Features(np.concatenate(self._forms), matrices)
+        return Features(np.concatenate(self._forms), matrices, np.concatenate(self._languages))
 
 
 class _GrowingRows:

@@ -17,6 +17,7 @@ from genrebench.models.folds import Fold
 from genrebench.models.scorer import Floats, Judgement, Scorer
 
 OUTSIDE = -1  # the label of a page known to fit no genre; only the multi-view method takes such pages
+MOST_TAUGHT = 20_000  # unlabelled pages on which a pretrained encoder teaches
 
 
 def most_unlabelled(labelled: int) -> int:

@@ -13,18 +13,19 @@ from typing import Any
 import numpy as np
 
 from genrebench import __version__
+from genrebench.core.data import DATA_FOLDER
 from genrebench.core.errors import InputError, suggest
 from genrebench.core.mask import Mask
 from genrebench.core.palette import Palette
 from genrebench.encoders.table import find_view
 from genrebench.io.files import StrPath, replacing_file
+from genrebench.models.held_out import HeldOutPages
 from genrebench.models.methods import scorer_type
-from genrebench.models.precision import PrecisionCurve
-from genrebench.models.scorer import Scorer
+from genrebench.models.precision import FormThreshold, PrecisionCurve
+from genrebench.models.scorer import Arrays, Scorer
 
-FORMAT_VERSION = 2
-SHIPPED = ("modern", "ki04", "santini7")
-SHIPPED_FOLDER = Path(__file__).parent.parent / "data"
+FORMAT_VERSION = 3
+SHIPPED = ("modern", "ki04", "santini7", "formats", "registers")
 
 _METADATA = "model.json"
 _FORMAT = "genrebench model"
@@ -51,6 +52,9 @@ class Model:
     pages: dict[str, int]  # training pages by genre
     training_digest: str
     scores: dict[str, Any] = field(default_factory=dict)
+    other_languages: tuple[str, ...] = ()  # that it may label too
+    # For the forms of page, foreign or not, that were measured by themselves. The rest have the scorer's.
+    form_thresholds: dict[int, FormThreshold] = field(default_factory=dict)
 
     @property
     def threshold(self) -> float:
@@ -64,7 +68,7 @@ class Model:
     def digest(self) -> str:
         """Names this model in predictions. It changes with anything that could change them."""
         digest = hashlib.sha256(json.dumps(self._metadata(), sort_keys=True).encode())
-        for array in self.scorer.state()[1].values():
+        for array in self._arrays().values():
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:16]
 
@@ -73,9 +77,13 @@ class Model:
         # Entries have no date, so the same model gives the same bytes, and no compression, for a quick start.
         with replacing_file(path) as draft, zipfile.ZipFile(draft, "w") as archive:
             archive.writestr(zipfile.ZipInfo(_METADATA), json.dumps(metadata, indent=1))
-            for name, array in self.scorer.state()[1].items():
+            for name, array in self._arrays().items():
                 with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w") as member:
                     np.save(member, array, allow_pickle=False)
+
+    def _arrays(self) -> Arrays:
+        held_out = self.scorer.held_out
+        return self.scorer.state()[1] | (held_out.to_arrays() if held_out else {})
 
     def _metadata(self) -> dict[str, Any]:
         scorer = self.scorer
@@ -85,17 +93,20 @@ class Model:
             "method": scorer.method,
             "views": [
                 {"name": v.name, "encoder": v.encoder.name, "version": v.encoder.version}
+                | v.encoder.settings_to_store
                 for v in scorer.views
             ],
             "palette": self.palette.to_json(),
             "mask": self.mask.to_json(),
             "languages": self.languages,
+            "other_languages": self.other_languages,
             "pages": self.pages,
             "training_digest": self.training_digest,
             "scores": self.scores,
             "note": scorer.note,
             "threshold": scorer.threshold,
             "curve": scorer.curve and asdict(scorer.curve),
+            "form_thresholds": {str(form): asdict(each) for form, each in self.form_thresholds.items()},
             "settings": scorer.state()[0],
         }
 
@@ -106,7 +117,7 @@ def load_model(model: StrPath | Model) -> Model:
         return model
     path = Path(model)
     if isinstance(model, str) and model in SHIPPED and not path.is_file():
-        path = SHIPPED_FOLDER / f"{model}.model"
+        path = DATA_FOLDER / f"{model}.model"
     if not path.is_file():
         raise InputError(
             f"{model} is neither a model file nor a shipped model; {suggest(str(model), SHIPPED)}"
@@ -135,8 +146,9 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     }
     named_views = _VIEWS_OF_FORMAT_1[stored["method"]] if stored["version"] == 1 else stored["views"]
     views = tuple(find_view(**named) for named in named_views)
+    held_out = HeldOutPages.taken_from(arrays, len(stored["palette"]["genres"]))
     scorer = scorer_type(stored["method"]).from_state(views, stored["settings"], arrays)
-    scorer.threshold, scorer.note = stored["threshold"], stored["note"]
+    scorer.threshold, scorer.note, scorer.held_out = stored["threshold"], stored["note"], held_out
     scorer.curve = stored["curve"] and PrecisionCurve(**stored["curve"])
     model = Model(
         palette=Palette.from_json(stored["palette"]),
@@ -146,6 +158,11 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
         pages=stored["pages"],
         training_digest=stored["training_digest"],
         scores=stored["scores"],
+        other_languages=tuple(stored.get("other_languages", ())),
+        form_thresholds={
+            int(form): FormThreshold(each["threshold"], PrecisionCurve(**each["curve"]))
+            for form, each in stored.get("form_thresholds", {}).items()
+        },
     )
     if len(model.palette.genres) != len(scorer.genres):
         raise ValueError("its palette does not fit its weights")

@@ -39,3 +39,11 @@ class PrecisionCurve:
         """The lowest threshold that reaches the precision, if any does."""
         points = zip(self.thresholds, self.precisions, strict=True)
         return min((threshold for threshold, reached in points if reached >= precision), default=None)
+
+
+@dataclass(frozen=True)
+class FormThreshold:
+    """The default threshold for one form of page, and the curve that it was read from."""
+
+    threshold: float
+    curve: PrecisionCurve

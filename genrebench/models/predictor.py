@@ -3,20 +3,19 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from genrebench.core.errors import InputError
 from genrebench.core.page_batch import PageBatch
 from genrebench.document.batch import Documents, parse_batch
-from genrebench.document.language import UNKNOWN
+from genrebench.document.language import are_foreign
 from genrebench.document.quality import defects_of
-from genrebench.encoders.encoder import Features, encode
+from genrebench.encoders.encoder import Features, View, encode
 from genrebench.io.files import StrPath
 from genrebench.io.tables import Row
 from genrebench.models.model import SHIPPED, Model, load_model
 from genrebench.models.predictions import ModelColumns, PredictionBatch
-from genrebench.models.scorer import Judgement
-from genrebench.models.thresholds import threshold_for_precision
+from genrebench.models.scorer import FOREIGN, Judgement
+from genrebench.models.thresholds import thresholds_by_form
 
 _DIGITS = 6
 
@@ -37,10 +36,7 @@ class Predictor:
             )
         self.models = [load_model(model) for model in models or SHIPPED]
         self.explain = explain
-        self.thresholds = [
-            model.threshold if precision is None else threshold_for_precision(model, precision, verdicts)
-            for model in self.models
-        ]
+        self.thresholds = [thresholds_by_form(model, precision, verdicts) for model in self.models]
 
     def __call__(self, batch: PageBatch) -> PredictionBatch:
         documents, problems = parse_batch(batch)
@@ -56,10 +52,14 @@ class Predictor:
             views = [view for model in self.models if model.mask == mask for view in model.scorer.views]
             by_mask[mask] = (masked := documents.masked(mask)), encode(masked, views)
         columns = [
-            self._apply(model, threshold, *by_mask[model.mask]).overruled(defects, blank)
-            for model, threshold in zip(self.models, self.thresholds, strict=True)
+            self._apply(model, thresholds, *by_mask[model.mask]).overruled(defects, blank)
+            for model, thresholds in zip(self.models, self.thresholds, strict=True)
         ]
         return PredictionBatch.of(batch, columns, self.explain)
+
+    @property
+    def views(self) -> list[View]:
+        return [view for model in self.models for view in model.scorer.views]
 
     def unreadable(self, batch: PageBatch, reason: str) -> PredictionBatch:
         """The predictions for pages that could not be handled."""
@@ -71,32 +71,29 @@ class Predictor:
         return PredictionBatch.of(batch, columns, self.explain)
 
     def _apply(
-        self, model: Model, threshold: float, documents: Documents, features: Features
+        self, model: Model, thresholds: list[float], documents: Documents, features: Features
     ) -> ModelColumns:
         judgement, columns = model.scorer.judge(features), ModelColumns.blank(model, len(documents))
         columns.best[:], columns.votes[:] = judgement.best, judgement.votes
         columns.confidence[:] = judgement.confidence.round(_DIGITS)
         columns.probabilities[:] = judgement.probabilities.round(_DIGITS)
         columns.best_labels[:] = columns.sure_labels[:] = judgement.best_labels
+        columns.languages[:] = features.languages
+        forms = features.forms + FOREIGN * are_foreign(features.languages, model.languages)
+        threshold = np.take(thresholds, forms)
         if model.palette.multi_label:
-            columns.sure_labels[columns.probabilities < threshold] = False
-        columns.languages[:] = documents.languages
+            # A genre's own confidence is lower than that of the best as its probability is.
+            of_best = judgement.probabilities / judgement.probabilities.max(axis=1, keepdims=True)
+            columns.sure_labels[of_best * columns.confidence[:, None] < threshold[:, None]] = False
         # Each reason overrules those before it.
         columns.reasons[columns.confidence < threshold] = "low_confidence"
         columns.reasons[judgement.abstains] = model.scorer.reason_to_abstain
-        columns.reasons[_in_other_language(model, columns.languages)] = "unknown_language"
+        is_unknown = are_foreign(features.languages, model.languages + model.other_languages)
+        columns.reasons[is_unknown] = "unknown_language"
         if self.explain:
             for place in range(len(documents)):
                 columns.explanations[place] = _explanation(model, judgement, documents, features, place)
         return columns
-
-
-def _in_other_language(model: Model, languages: NDArray[np.object_]) -> NDArray[np.bool_]:
-    is_other = np.zeros(len(languages), np.bool_)
-    if model.languages:
-        for language in set(languages.tolist()) - {UNKNOWN, *model.languages}:
-            is_other |= languages == language
-    return is_other
 
 
 def _explanation(

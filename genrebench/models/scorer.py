@@ -10,11 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.document.document import Document
-from genrebench.encoders.encoder import Features, View
+from genrebench.encoders.encoder import FORMS, Features, View
+from genrebench.models.held_out import HeldOutPages
 from genrebench.models.precision import PrecisionCurve
 
 Floats = NDArray[np.float64]
 Arrays = dict[str, NDArray[Any]]
+
+FOREIGN = FORMS  # added to the form of a page in a language that the model was not trained on
 
 
 @dataclass(frozen=True)
@@ -53,8 +56,14 @@ class Scorer(ABC):
     views: tuple[View, ...]  # what it needs of a page
     threshold: float = 0.0  # the least confidence that earns a label by default
     curve: PrecisionCurve | None = None  # measured on held-out training pages
+    held_out: HeldOutPages | None = None
     note: str = ""  # what the user should know about the training
-    scores: Mapping[str, float] = MappingProxyType({})  # measured on held-out training pages
+    scores: Mapping[str, Any] = MappingProxyType({})  # measured on held-out training pages
+
+    @property
+    def judges_foreign_pages(self) -> bool:
+        """Whether its confidence holds in languages that it was not trained on."""
+        return False
 
     @property
     def voters(self) -> tuple[str, ...]:

@@ -5,12 +5,27 @@ from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.models.model import Model
 from genrebench.models.precision import PrecisionCurve
+from genrebench.models.scorer import FOREIGN
 
-_ABOVE_ALL = 1.1
+ABOVE_ALL = 1.1
 
 
-def threshold_for_precision(model: Model, precision: float, verdicts: StrPath | None = None) -> float:
-    """Use audit verdicts where there are any, else the model's held-out pages, and say which."""
+def thresholds_by_form(model: Model, precision: float | None, verdicts: StrPath | None = None) -> list[float]:
+    """For each form of page, and then for each in a foreign language."""
+    if precision is None:
+        usual, own = model.threshold, {form: each.threshold for form, each in model.form_thresholds.items()}
+    else:
+        usual, on_verdicts = _threshold_for_precision(model, precision, verdicts)
+        curves = {} if on_verdicts else {form: each.curve for form, each in model.form_thresholds.items()}
+        own = {form: curve.threshold_for(precision) or ABOVE_ALL for form, curve in curves.items()}
+    return [own.get(form, usual) for form in range(2 * FOREIGN)]
+
+
+def _threshold_for_precision(model: Model, precision: float, verdicts: StrPath | None) -> tuple[float, bool]:
+    """Use audit verdicts where there are any, else the model's held-out pages, and say which.
+
+    Also returns whether it was verdicts.
+    """
     if not 0 < precision <= 1:
         raise InputError(f"A precision of {precision} is impossible; give a share such as 0.9.")
     name = model.palette.name
@@ -33,13 +48,16 @@ def threshold_for_precision(model: Model, precision: float, verdicts: StrPath | 
     threshold = curve.threshold_for(precision)
     if threshold is None:
         say(f"{name}: no page gets a label, as no threshold reaches {precision:.1%} precision {basis}.")
-        return _ABOVE_ALL
-    if threshold < model.threshold and not (on_verdicts or "crawl_precision" in model.scores):
+        return ABOVE_ALL, on_verdicts
+    if threshold < model.threshold and not (
+        on_verdicts or model.form_thresholds or "crawl_precision" in model.scores
+    ):
         # Training pages say nothing of what else a crawl holds, which only the default guards against.
         say(f"{name}: the default threshold stays, as it already reaches {precision:.1%} precision {basis}.")
-        return model.threshold
-    say(f"{name}: confidence {threshold:.3f} reaches {precision:.1%} precision {basis}.")
-    return threshold
+        return model.threshold, on_verdicts
+    forms = " Each form of page has its own threshold." if model.form_thresholds and not on_verdicts else ""
+    say(f"{name}: confidence {threshold:.3f} reaches {precision:.1%} precision {basis}.{forms}")
+    return threshold, on_verdicts
 
 
 def _curve_of_verdicts(model: Model, path: StrPath) -> PrecisionCurve | None:

@@ -8,6 +8,7 @@ import numpy as np
 from genrebench.core.mask import NO_MASK, Mask
 from genrebench.core.palette import Palette
 from genrebench.document.language import main_languages
+from genrebench.encoders.vectors import BRIDGED_LANGUAGES
 from genrebench.models.corpus import EncodedPage, digest_of, examples_of, features_of, sites_of
 from genrebench.models.estimator import OUTSIDE, Examples, GenreClassifier
 from genrebench.models.model import Model
@@ -40,12 +41,18 @@ def fit_model(classifier: GenreClassifier, pages: TrainingPages) -> Model:
     pool = [page for page in pages.unlabelled if not page.defect]
     scorer = classifier.learn(examples, features_of(pool) if pool else None)
     trained = pages.labelled + pages.outside
+    languages = main_languages(page.language for page in trained)
     return Model(
         palette=examples.palette,
         mask=pages.mask,
         scorer=scorer,
-        languages=main_languages(page.language for page in trained),
+        languages=languages,
+        other_languages=_other_languages(languages) if scorer.judges_foreign_pages else (),
         pages=dict(zip(examples.palette.names, examples.memberships.sum(axis=0).tolist(), strict=True)),
         training_digest=digest_of([*trained, *pages.unlabelled]),
         scores=dict(scorer.scores),
     )
+
+
+def _other_languages(trained: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(language for language in BRIDGED_LANGUAGES if language not in trained)

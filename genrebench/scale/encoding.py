@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from genrebench.core import limits
 from genrebench.core.errors import UnreadablePage
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
@@ -21,7 +20,8 @@ from genrebench.document.quality import defects_of
 from genrebench.encoders.encoder import Features, View, encode, join
 from genrebench.encoders.stacking import FeatureStack
 from genrebench.models.corpus import EncodedPage, features_of, fingerprint_of
-from genrebench.scale.workers import PageList, Task, map_batches
+from genrebench.scale.encoding_task import encoding_task
+from genrebench.scale.workers import PageList, map_batches
 from genrebench.scale.workers.task import SAMPLE_PAGES
 
 _BATCH_PAGES = 256  # few enough for a small corpus to be spread over the cores
@@ -61,7 +61,7 @@ def sample_encoded(
 def _encoded_stream(
     pages: Iterable[Page], views: Sequence[View], mask: Mask, jobs: int | None
 ) -> Iterator[EncodedPage]:
-    task = Task(partial(_encode, views, mask), limits.MAX_PAGE_SECONDS, samples=[PageList(SAMPLE_PAGES)])
+    task = encoding_task(partial(_encode, views, mask), views, PageList(SAMPLE_PAGES))
     under_way: deque[Page] = deque()
     unreadable: Counter[str] = Counter()
 
@@ -108,4 +108,6 @@ def _encode(views: Sequence[View], mask: Mask, batch: PageList) -> _EncodedBatch
 
 
 def _unreadable(page: PageList, error: UnreadablePage) -> _EncodedBatch:
-    return _EncodedBatch(Features(np.empty(0, np.intp), {}), [], {}, {0: error.reason}, [b""])
+    return _EncodedBatch(
+        Features(np.empty(0, np.intp), {}, np.empty(0, object)), [], {}, {0: error.reason}, [b""]
+    )

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sized
 from itertools import chain, islice
 from typing import Any, Protocol, TypeAlias
 
-from genrebench.core import limits
 from genrebench.core.errors import InputError
 from genrebench.core.page_batch import PageBatch
 from genrebench.core.progress import track
+from genrebench.encoders.encoder import View
 from genrebench.io.files import StrPath
 from genrebench.models.model import SHIPPED, Model, load_model
-from genrebench.scale.workers import Task, map_batches
+from genrebench.scale.encoding_task import encoding_task
+from genrebench.scale.workers import map_batches
 from genrebench.scale.workers.mapping import Work
 from genrebench.scale.workers.task import SAMPLE_PAGES
 
@@ -24,6 +25,9 @@ ADDED_FIELDS = ("label", "best", "confidence", "reason")
 
 class Step(Protocol):
     """What is done to each batch of pages, such as a `Predictor`. A result is as long as its batch."""
+
+    @property
+    def views(self) -> list[View]: ...
 
     def __call__(self, batch: PageBatch) -> Sized: ...
 
@@ -50,7 +54,7 @@ def load_by_palette(models: Models) -> list[Model]:
 
 def predict_batches(predictor: Step, work: Iterable[Work], jobs: int | None) -> Iterator[Any]:
     """A `PredictionBatch` for each batch, in order, and any notes among them."""
-    task = Task(predictor, limits.MAX_PAGE_SECONDS, samples=[PageBatch.of(SAMPLE_PAGES)])
+    task = encoding_task(predictor, predictor.views, PageBatch.of(SAMPLE_PAGES))
     return map_batches(task, work, lambda page, error: predictor.unreadable(page, error.reason), jobs)
 
 

@@ -17,7 +17,7 @@ from genrebench.core.page import UTF8_HTML, Page
 from genrebench.core.page_batch import PageBatch
 from genrebench.document.outline import ATTRIBUTES, TAGS
 from genrebench.encoders.encoder import encode_objects
-from genrebench.encoders.hashed.encoder import BYTE_CUES, UNICODE_CUES
+from genrebench.encoders.hashed.encoder import BYTE_CUES, SUBWORD_CUES
 from genrebench.models.model import load_model
 from genrebench.models.predictor import Predictor
 from tests.invented import invented_pages
@@ -75,6 +75,7 @@ def test_kernels_stay_in_bounds_and_agree_on_any_page(predictor, pages):
     "page",
     [
         Page("", text="." * 9000, url="https://" + "a." * 3000 + "/" + "😀/" * 300),
+        Page("", text="q" * 9000 + " " + "漢字ไม่" * 3000),
         Page("", f"<title>{'😀' * 300}</title><h1>{'. ' * 900}</h1>".encode(), url="https://x/" + "İ/" * 300),
         Page(
             "",
@@ -82,11 +83,11 @@ def test_kernels_stay_in_bounds_and_agree_on_any_page(predictor, pages):
             content_type=UTF8_HTML,
         ),
     ],
-    ids=["address", "title", "broken and many"],
+    ids=["address", "long words", "title", "broken and many"],
 )
 def test_the_room_for_a_page_holds_the_extremes(page, monkeypatch):
     monkeypatch.setattr(kernels, "_BYTES_WORTH_COMPILING", math.inf)
-    features = encode_objects([page], UNICODE_CUES.views + BYTE_CUES.views)
+    features = encode_objects([page], SUBWORD_CUES.views + BYTE_CUES.views)
     assert all(rows.columns.max(initial=0) < view.width for view, rows in features.matrices.items())
 
 

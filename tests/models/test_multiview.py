@@ -15,7 +15,7 @@ from genrebench.document.document import parse
 from genrebench.encoders.hashed.counts_encoder import COUNTS
 from genrebench.encoders.hashed.encoder import UNICODE_CUES
 from genrebench.models.folds import make_folds
-from genrebench.models.multiview import classifier
+from genrebench.models.multiview import cotraining
 from genrebench.models.training import TrainingPages, fit_model
 from genrebench.scale.encoding import encode_pages
 from genrebench.views.hashed_view import HashedView
@@ -48,7 +48,7 @@ def test_pages_are_encoded_once_for_each_encoder_in_use(monkeypatch):
     )
     stored = Path(__file__).parents[1] / "stored" / "v1"
     genrebench.predict(PAGES[:3], models=[stored / "modern.model", own, stored / "ki04.model"])
-    assert versions == [1, 2]
+    assert versions == [1, 3]
 
 
 def test_one_genre_in_a_rare_language_does_not_cost_the_others_their_words():
@@ -56,7 +56,7 @@ def test_one_genre_in_a_rare_language_does_not_cost_the_others_their_words():
     pages = [page.markup() for page in PAGES]
     fitted = genrebench.MultiViewClassifier().fit([*pages, german], [*LABELS, "forecast"])
     assert fitted.classes_[fitted.judge(pages[:1]).view_votes[0, TEXT]] == "shop"
-    assert (fitted.judge(pages[:1]).view_votes >= 0).sum() == 4
+    assert (fitted.judge(pages[:1]).view_votes >= 0).sum() == 6
 
 
 def test_it_is_a_scikit_learn_classifier_for_any_form_of_html():
@@ -79,20 +79,21 @@ def test_pages_without_address_or_markup_are_scored_on_the_views_they_have():
     fitted = genrebench.MultiViewClassifier().fit(PAGES, LABELS)
     page = invented_pages(["forum"], 1, first=100)[0]
     judgement = fitted.judge([page, replace(page, url=None), genrebench.Page("", text=parse(page).text)])
-    assert (judgement.view_votes >= 0).sum(axis=1).tolist() == [5, 4, 3]
+    assert (judgement.view_votes >= 0).sum(axis=1).tolist() == [7, 6, 5]
     assert set(fitted.classes_[judgement.best]) == {"forum"}
 
 
 def test_co_training_is_dropped_when_it_loses(monkeypatch):
-    honest = classifier.CoTraining._guesses
+    honest = cotraining.CoTraining._guesses
 
     def misleading(*arguments):
         guesses = honest(*arguments)
-        return replace(guesses, classes=(guesses.classes + 1) % 3, weights=guesses.weights * 50)
+        wrong = np.eye(4, dtype=np.float32)[(guesses.classes + 1) % 3]
+        return replace(guesses, indicators=wrong, weights=guesses.weights * 50)
 
     few, pool = invented_pages(count=4), invented_pages(count=30, first=100)
     assert genrebench.train(few, unlabelled=pool).note.startswith("Co-trained")
-    monkeypatch.setattr(classifier.CoTraining, "_guesses", misleading)
+    monkeypatch.setattr(cotraining.CoTraining, "_guesses", misleading)
     model = genrebench.train(few, unlabelled=pool)
     assert model.note.startswith("Co-training was dropped")
     assert np.abs(model.scorer.weights - genrebench.train(few).scorer.weights).max() <= 1

@@ -63,11 +63,13 @@ def test_the_records_notice_a_change_to_the_encoder(real_pages, monkeypatch, edi
     assert share_unchanged(real_pages, "modern") < 0.97
 
 
-def test_a_model_of_format_2_predicts_as_when_it_was_stored():
+@pytest.mark.parametrize(("version", "name"), [("v2", "model"), ("v3", "model"), ("v3", "sets-model")])
+def test_a_later_model_predicts_as_when_it_was_stored(version, name):
     """It was trained on these very pages, so that it has a weight on every cue that they show."""
-    folder = STORED.parent / "v2"
-    expected = list(map(json.loads, (folder / "model-predictions.jsonl").read_text("utf-8").splitlines()))
-    rows = genrebench.predict(folder / "model-predictions.jsonl", models=folder / "tiny.model")
+    records = STORED.parent / version / f"{name}-predictions.jsonl"
+    expected = list(map(json.loads, records.read_text("utf-8").splitlines()))
+    rows = genrebench.predict(records, models=records.with_name(name.replace("model", "tiny") + ".model"))
     for row, stored in zip(rows, expected, strict=True):
         assert (row["model"], row["best"]) == (stored["model"], stored["best"])
         assert row["probabilities"] == pytest.approx(stored["probabilities"], abs=1e-5)
+        assert row["confidence"] == pytest.approx(stored.get("confidence", row["confidence"]), abs=1e-5)

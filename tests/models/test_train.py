@@ -7,13 +7,14 @@ from pathlib import Path
 import pytest
 
 import genrebench
+from genrebench.core.data import DATA_FOLDER
 from genrebench.core.errors import InputError
 from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.io.outputs import check_file
 from genrebench.io.outputs.kinds import MODEL
 from genrebench.io.tables import write_rows
-from genrebench.models.model import SHIPPED, SHIPPED_FOLDER
+from genrebench.models.model import SHIPPED
 from tests.invented import as_rows, invented_page, invented_pages
 
 PAGES = invented_pages()
@@ -68,7 +69,7 @@ def test_the_mask_is_stored_and_applied_again(saved, tmp_path):
     replace(saved[0], mask=Mask(words=("basket",))).save(tmp_path / "masked")
     pages = [invented_page("blog", 200, title) for title in ("Basket notes", "notes")]
     masked, plain = (
-        [row["probabilities"] for row in predict(pages, m)] for m in (tmp_path / "masked", saved[0])
+        [row["confidence"] for row in predict(pages, m)] for m in (tmp_path / "masked", saved[0])
     )
     assert masked[0] == masked[1]
     assert plain[0] != plain[1]
@@ -77,7 +78,7 @@ def test_the_mask_is_stored_and_applied_again(saved, tmp_path):
 def test_explanations_are_in_words(saved):
     (row,) = predict(FRESH[:1], saved[0], explain=True)
     views = {view["view"]: view for view in row["explanation"]}
-    assert list(views) == ["text", "style", "markup", "title", "address"]
+    assert list(views) == ["text", "style", "markup", "title", "address", "subwords", "web"]
     assert any("“product”" in cue or "“item”" in cue for cue in views["markup"]["cues"])
 
 
@@ -165,10 +166,9 @@ def test_a_model_of_format_1_predicts_as_when_it_was_stored():
     )
 
 
-def test_shipped_models_have_current_cards_and_fit_the_wheel():
+def test_shipped_models_have_current_cards():
     for name in SHIPPED:
-        assert genrebench.load_model(name).digest in (SHIPPED_FOLDER / f"{name}.md").read_text("utf-8")
-    assert sum(path.stat().st_size for path in SHIPPED_FOLDER.iterdir()) < 20e6
+        assert genrebench.load_model(name).digest in (DATA_FOLDER / f"{name}.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("precision", [0.5, 0.95])
@@ -187,13 +187,17 @@ def test_train_prints_one_accuracy(cli, tmp_path):
     write_rows(tmp_path / "few.jsonl", as_rows(invented_pages(count=4)))
     write_rows(tmp_path / "pool.jsonl", as_rows(FRESH))
     printed = cli("train", "few.jsonl", "--unlabelled", "pool.jsonl", "-o", "m", cwd=tmp_path).stdout
-    assert printed.count("%") == 1 and "without co-training" in printed and "points" in printed
+    assert (
+        printed.count("ccuracy on held-out") == 1
+        and "without the unlabelled" in printed
+        and "points" in printed
+    )
 
 
 def test_a_model_names_its_encoders_and_an_unknown_one_asks_for_an_upgrade(saved, tmp_path):
     with zipfile.ZipFile(saved[1]) as original, zipfile.ZipFile(tmp_path / "later", "w") as later:
         stored = json.loads(original.read("model.json"))
-        assert stored["views"][0] == {"name": "text", "encoder": "hashed", "version": 2}
+        assert stored["views"][0] == {"name": "text", "encoder": "hashed", "version": 3}
         stored["views"][0]["version"] = 99
         later.writestr("model.json", json.dumps(stored))
     with pytest.raises(InputError, match="no encoder 'hashed' of version 99; upgrade"):

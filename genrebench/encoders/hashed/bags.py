@@ -14,6 +14,7 @@ from genrebench.encoders.hashed.channels import (
     FIRST_COLUMNS,
     MARKUP,
     SHARES,
+    SUBWORD_NUMBERS,
     TITLE_LETTERS,
     TITLE_WORDS,
     VIEW_OF_CHANNEL,
@@ -22,9 +23,10 @@ from genrebench.encoders.hashed.channels import (
     find_markup_cues,
     find_text_cues,
     find_title_cues,
+    slot_in,
 )
-from genrebench.encoders.hashed.cues import slot_of
 from genrebench.encoders.hashed.parts import Room, Settings, parts_of
+from genrebench.encoders.hashed.subwords import subwords
 
 _MOST_TIMES = 255
 _VALUE_OF_TIMES = 1 + np.log(np.arange(_MOST_TIMES + 1).clip(1))
@@ -69,6 +71,10 @@ def fill_bags(
                     if len(markup.layout)
                     else 0
                 )
+            elif channel == SUBWORD_NUMBERS:
+                count = subwords(
+                    text, markup.outline.text, settings, channel_room.prefix_keys, channel_room.cues
+                )
             elif channel in (TITLE_WORDS, TITLE_LETTERS):
                 count = find_title_cues(channel, markup, settings, channel_room)
             else:
@@ -83,9 +89,9 @@ def fill_bags(
 
 
 def _fill_bag(cues: Any, channel: int, times: Any, columns: Any, values: Any) -> int:
-    size, bits = 0, BITS[channel]
+    size = 0
     for cue in range(len(cues)):
-        slot = slot_of(cues[cue, KEY], bits)
+        slot = slot_in(channel, cues[cue, KEY])
         seen = times[slot]
         columns[size] = slot
         size += seen == 0  # without a branch, which the processor could not predict

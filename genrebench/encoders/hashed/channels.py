@@ -1,4 +1,4 @@
-"""The channels of the five hashed views, and the cues of each.
+"""The channels of the hashed views, and the cues of each.
 
 A channel is a bag of cues, hashed into its own slots. Any change to the channels, their cues or the hashing
 changes what stored weights mean, and so needs a new version of the encoder.
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from genrebench.core.kernels import inlined
 from genrebench.document.layout import FURNITURE, HEADING, LINK, MAX_NAME_WORDS
 from genrebench.document.outline import Outlines
 from genrebench.document.words import new_words, split_words
@@ -30,6 +31,7 @@ from genrebench.encoders.hashed.cues import (
     levels_reached,
     new_cues,
     single_words,
+    slot_of,
     words_and_pairs,
 )
 from genrebench.encoders.hashed.markup_cues import (
@@ -44,6 +46,7 @@ from genrebench.encoders.hashed.markup_cues import (
     schema_types,
 )
 from genrebench.encoders.hashed.parts import MarkupParts, Settings, TextParts
+from genrebench.encoders.hashed.subwords import SUBWORDS, new_prefix_keys
 from genrebench.encoders.hashed.text_cues import (
     line_shapes,
     opening,
@@ -54,14 +57,14 @@ from genrebench.encoders.hashed.text_cues import (
 )
 from genrebench.encoders.hashed.title import CLOSING, OPENING, TITLE_BYTES, write_title
 
-VIEW_NAMES = ("text", "style", "markup", "title", "address")
-TEXT, STYLE, MARKUP, TITLE, ADDRESS = range(len(VIEW_NAMES))
+VIEW_NAMES = ("text", "style", "markup", "title", "address", "subwords")
+TEXT, STYLE, MARKUP, TITLE, ADDRESS, SUBWORD_VIEW = range(len(VIEW_NAMES))
 
 
 class Channel(NamedTuple):
     view: int
     name: str
-    bits: int  # at most 16
+    bits: int  # of a slot
     share: float  # of its view's squared length
 
 
@@ -71,7 +74,8 @@ class Channel(NamedTuple):
     NESTING, REPETITION, CLASSES, CONTAINERS, LINK_TARGETS, SCHEMA, METADATA, FORM_FIELDS, MARKUP_AMOUNTS,
     TITLE_WORDS, TITLE_LETTERS, HEADINGS,
     ADDRESS_WORDS, ADDRESS_LETTERS,
-) = range(23)  # fmt: skip
+    SUBWORD_NUMBERS,
+) = range(24)  # fmt: skip
 CHANNELS = {
     WORDS: Channel(TEXT, "word", 16, 0.32),
     PHRASES: Channel(TEXT, "phrase", 16, 0.2),
@@ -96,6 +100,7 @@ CHANNELS = {
     HEADINGS: Channel(TITLE, "heading", 13, 0.08),
     ADDRESS_WORDS: Channel(ADDRESS, "address", 14, 0.5),
     ADDRESS_LETTERS: Channel(ADDRESS, "address letters", 14, 0.5),
+    SUBWORD_NUMBERS: Channel(SUBWORD_VIEW, "subword of", 18, 1.0),  # each has a slot of its own
 }
 VIEW_OF_CHANNEL = np.array([channel.view for channel in CHANNELS.values()])
 BITS = np.array([channel.bits for channel in CHANNELS.values()])
@@ -105,6 +110,7 @@ FIRST_COLUMNS = np.array(
     [(2 ** BITS[:at])[VIEW_OF_CHANNEL[:at] == view].sum() for at, view in enumerate(VIEW_OF_CHANNEL)]
 )
 VIEW_WIDTHS = [int((2**BITS)[view == VIEW_OF_CHANNEL].sum()) for view in range(len(VIEW_NAMES))]
+VIEW_WIDTHS[SUBWORD_VIEW] = SUBWORDS
 
 
 class ChannelRoom(NamedTuple):
@@ -114,6 +120,7 @@ class ChannelRoom(NamedTuple):
     words: Any  # of a channel that splits words of its own
     own_text: Any  # the title, or the facts about the address
     counts: Any
+    prefix_keys: Any
 
     @classmethod
     def for_batch(cls, outlines: Outlines, addresses: Addresses, settings: Settings) -> "ChannelRoom":
@@ -127,7 +134,13 @@ class ChannelRoom(NamedTuple):
             words=new_words(most_words),
             own_text=np.zeros(max(TITLE_BYTES, MAX_FACT_BYTES_PER_BYTE * address_bytes), np.uint8),
             counts=np.empty(len(COUNT_NAMES)),
+            prefix_keys=new_prefix_keys(),
         )
+
+
+@inlined
+def slot_in(channel: int, key: Any) -> Any:
+    return key if channel == SUBWORD_NUMBERS else slot_of(key, BITS[channel])
 
 
 def find_text_cues(channel: int, text: TextParts, settings: Settings, room: ChannelRoom) -> int:

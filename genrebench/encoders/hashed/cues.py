@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from genrebench.core.kernels import inlined
 from genrebench.document.characters import LAST_CODE, character_at
-from genrebench.document.words import KEY, Alphabet
+from genrebench.document.words import KEY, KEY_MASK, Alphabet
 
 SORT, PLACE = 1, 2
 # Sorts of cue, by what their place is: a word...
@@ -24,7 +24,6 @@ TAG_PAIR, TAG_TRIPLE, BLOCK = 6, 7, 8
 LETTERS, FACT, LEVEL = 9, 10, 11
 
 LEVELS = np.array([1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128, 256, 512, 1024, 2048])
-_KEY_MASK = 2**31 - 1
 _MAGNITUDES = np.frexp(np.arange(2**15))[1].astype(np.int64)
 
 
@@ -34,7 +33,7 @@ def new_cues(room: int) -> NDArray[np.int32]:
 
 @inlined
 def add_cue(cues: Any, count: int, key: int, sort: int, place: int) -> int:
-    cues[count, KEY], cues[count, SORT], cues[count, PLACE] = key & _KEY_MASK, sort, place
+    cues[count, KEY], cues[count, SORT], cues[count, PLACE] = key & KEY_MASK, sort, place
     return count + 1
 
 
@@ -104,4 +103,4 @@ def magnitude(size: int) -> int:
 @inlined
 def slot_of(key: Any, bits: int) -> Any:
     """Multiplicative hashing of one key, or of an array of keys."""
-    return ((key & _KEY_MASK) * 2_654_435_761 & 0xFFFFFFFF) >> (32 - bits)
+    return ((key & KEY_MASK) * 2_654_435_761 & 0xFFFFFFFF) >> (32 - bits)

@@ -51,7 +51,7 @@ class _FoundCues:
         self.cues = self.channel_room.cues[:count].astype(np.int64)
 
     def describe(self, column: int) -> str:
-        slots = cues.slot_of(self.cues[:, KEY], CHANNELS[self.channel].bits)
+        slots = channels.slot_in(self.channel, self.cues[:, KEY])
         cue = self.cues[np.argmax(slots == column - FIRST_COLUMNS[self.channel])]
         wording = self._wording(cue[cues.SORT], cue[cues.PLACE])
         return " ".join(f"{CHANNELS[self.channel].name}: {wording}".split())

@@ -28,6 +28,7 @@ class Settings(NamedTuple):
     furniture: Any
     currencies: Any
     max_words: int
+    subwords: Any  # their lookup
 
 
 class TextParts(NamedTuple):

@@ -1,4 +1,4 @@
-"""Learn a fusion, and what "none of these" looks like, from held-out scores."""
+"""Learn how to fuse the views, from scores that pages got from models which had not seen them."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -6,111 +6,100 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
-from scipy.special import expit, logit, softmax
+from scipy.special import expit, softmax
 
 from genrebench.models.multiview.fusion import ABSENT, Fusion
+from genrebench.models.multiview.ridge import Rows, Singles
 from genrebench.models.scorer import Floats
 
-# What the fusion falls back on when there are few pages to learn from.
-_USUAL_FIT_WEIGHTS = np.array([-5.0, 10.0, 0.0])
-USUAL_OUTSIDE_SHARE = 0.02  # assumed until unlabelled pages show more
+EVERY_PAGE_FITS = np.array([30.0, 0.0, 0.0])  # as `fit_weights`
 
-_VIEW_PENALTY, _BIAS_PENALTY, _MIXING_PENALTY, _FIT_PENALTY = 0.3, 2.0, 2.0, 0.05
+_VIEW_PENALTY, _BIAS_PENALTY, _MIXING_PENALTY = 0.3, 2.0, 2.0
 _LEAST_VIEW_WEIGHT = 0.05
 _LEAST_PAGES = 3
+# Each genre of a multi-label palette is set against its absence, which halves the distance between scores.
+_SEVERAL_LABELS_SCALE, _SEVERAL_LABELS_BIAS = 0.7, -4.5
+_MOST_GAIN = 4.0
+_MOST_OUTSIDE_WEIGHT = 4.0
+_RARE_SHARE = 0.5  # of the mean genre's pages
 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """Labelled pages' scores, as pages by views by classes, from models that had not seen them."""
-
-    classes: NDArray[np.intp]
-    without_site: Floats
-    without_genre: Floats
+    rows: Rows
+    classes: Rows
+    indicators: Singles  # pages by classes
+    scores: Floats  # pages by views by classes
 
     def only(self, chosen: NDArray[Any]) -> "HeldOut":
-        return HeldOut(self.classes[chosen], self.without_site[chosen], self.without_genre[chosen])
-
-    def of_palette(self) -> "HeldOut":
-        return self.only(self.classes < self.without_site.shape[2] - 1)
-
-    def simulated_outside(self) -> Floats:
-        """Scores such as a page of no genre gets: from a genre left out, or between two genres."""
-        known = self.of_palette()
-        random = np.random.default_rng(0)
-        partners, shares = (
-            random.permutation(len(known.classes)),
-            random.uniform(0.5, 0.8, (len(known.classes), 1, 1)),
-        )
-        blends = shares * known.without_site + (1 - shares) * known.without_site[partners]
-        blends = blends[known.classes != known.classes[partners]]
-        # With one of two genres left out, the model would call everything the other.
-        return known.without_genre if len(set(known.classes.tolist())) > 2 else blends
+        return HeldOut(*(field[chosen] for field in vars(self).values()))
 
 
-def learn_fusion(held_out: HeldOut, usual_weights: Floats, has_examples: NDArray[np.bool_]) -> Fusion:
-    """`usual_weights` are by view, and zero for one that does not count. `has_examples` is by class."""
+def gains_for_rare_genres(held_out: HeldOut, view_weights: Floats) -> Floats:
+    """By class, the factor that makes its pages score as high as those of the others.
+
+    Ridge regression shrinks a genre of few pages towards zero, so beside large genres it would never win.
+    """
+    sizes = held_out.indicators.sum(axis=0)[:-1]
+    own_scores = ((view_weights @ held_out.scores) * held_out.indicators).sum(axis=0)[:-1]
+    typical = own_scores / view_weights.sum() / sizes.clip(1)
+    shortfall = (typical @ sizes / sizes.sum().clip(1) / typical.clip(1e-3)).clip(1, _MOST_GAIN)
+    rarity = (1 - sizes / _rare_below(sizes)).clip(0) * (sizes >= _LEAST_PAGES)
+    return np.append(shortfall**rarity, 1)
+
+
+def learn_fusion(
+    held_out: HeldOut, usual_weights: Floats, has_examples: NDArray[np.bool_], is_multi_label: bool
+) -> Fusion:
+    """Logistic regression, drawn towards a plain weighted sum of the views.
+
+    `usual_weights` are by view, and zero for one that does not count. `has_examples` is by class.
+    """
+    sizes = np.bincount(held_out.classes, minlength=len(has_examples))
     # Left out, the one or two pages of a genre look like anything else, and would teach just that.
-    held_out = held_out.only(np.bincount(held_out.classes)[held_out.classes] >= _LEAST_PAGES)
-    fusion = _learn_mixture(held_out, usual_weights, has_examples)
-    inside, outside = held_out.of_palette().without_site, held_out.simulated_outside()
-    evidence = [fusion.posterior(scores).evidence for scores in (inside, outside)]
-    return with_outside_share(fusion._replace(fit_weights=_learn_fit(*evidence)), 0.5, USUAL_OUTSIDE_SHARE)
-
-
-def with_outside_share(fusion: Fusion, old: float, new: float) -> Fusion:
-    """The fusion for pages of which another share fits no genre."""
-    return fusion._replace(fit_weights=fusion.fit_weights + np.array([logit(old) - logit(new), 0, 0]))
-
-
-def estimate_outside_share(chances_of_fit: Floats) -> float:
-    """The share of unlabelled pages that fit no genre, by expectation-maximisation."""
-    evidence = logit(chances_of_fit.clip(1e-6, 1 - 1e-6)) + logit(USUAL_OUTSIDE_SHARE)
-    share = 0.2
-    for _ in range(30):
-        share = float(np.clip(expit(logit(share) - evidence).mean(), USUAL_OUTSIDE_SHARE, 0.5))
-    return share
-
-
-def _learn_mixture(held_out: HeldOut, usual_weights: Floats, has_examples: NDArray[np.bool_]) -> Fusion:
-    """Multinomial logistic regression, drawn towards a plain weighted sum of the views."""
+    held_out = held_out.only(sizes[held_out.classes] >= _LEAST_PAGES)
     views = usual_weights > 0
-    scores = held_out.without_site[:, views]
-    pages, count, width = scores.shape
-    flat, truth = scores.reshape(pages, count * width), np.eye(width)[held_out.classes]
-    sizes = (count, width, count * width * width)
-    centre = np.concatenate((usual_weights[views], np.where(has_examples, 0, ABSENT), np.zeros(sizes[2])))
-    penalties = np.repeat((_VIEW_PENALTY, _BIAS_PENALTY, _MIXING_PENALTY), sizes)
+    pages, count, width = held_out.scores[:, views].shape
+    flat = held_out.scores[:, views].reshape(pages, count * width).astype(np.float32)
+    truth = held_out.indicators
+    usual_biases = np.where(has_examples, _SEVERAL_LABELS_BIAS * is_multi_label, ABSENT)
+    if is_multi_label:
+        usual_weights, page_weights = usual_weights * _SEVERAL_LABELS_SCALE, np.ones((pages, 1), np.float32)
+    else:
+        # How few pages of a genre, or of none, someone found says little of how rare it is.
+        for_outside = min(sizes[:-1].sum() / max(sizes[-1], 1), _MOST_OUTSIDE_WEIGHT)
+        by_class = np.append(_rare_below(sizes[:-1]) / sizes[:-1].clip(1), for_outside).clip(1)
+        page_weights = by_class[held_out.classes, None].astype(np.float32)
+    lengths = (count, width, count * width * width)
+    centre = np.concatenate((usual_weights[views], usual_biases, np.zeros(lengths[2])))
+    penalties = np.repeat((_VIEW_PENALTY, _BIAS_PENALTY, _MIXING_PENALTY), lengths)
+    # The few weights of the views move every score, so without smaller steps they would slow the rest.
+    steps = np.repeat((0.3, 0.3, 1.0), lengths)
 
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        weights, biases, mixing = np.split(parameters, np.cumsum(sizes[:2]))
-        same_class = np.kron(weights[:, None], np.eye(width))
-        probabilities = softmax(flat @ (mixing.reshape(-1, width) + same_class) + biases, axis=1)
-        errors, distance = probabilities - truth, parameters - centre
+    def loss(position: Floats) -> tuple[float, Floats]:
+        distance = position * steps
+        weights, biases, mixing = np.split(centre + distance, np.cumsum(lengths[:2]))
+        matrix = mixing.reshape(-1, width) + np.kron(weights[:, None], np.eye(width))
+        logits = flat @ matrix.astype(np.float32) + biases.astype(np.float32)
+        if is_multi_label:
+            probabilities = expit(logits)
+            surprise = -np.log(np.abs(1 - truth - probabilities) + 1e-30)
+        else:
+            probabilities = softmax(logits, axis=1)
+            surprise = -np.log((probabilities * truth).sum(axis=1, keepdims=True) + 1e-30)
+        errors = page_weights * (probabilities - truth)
         by_score = (flat.T @ errors).reshape(count, width, width)
         gradient = np.concatenate((by_score.trace(axis1=1, axis2=2), errors.sum(axis=0), by_score.ravel()))
-        surprise = -np.log(probabilities[np.arange(pages), held_out.classes] + 1e-30).sum()
-        return surprise + penalties @ distance**2 / 2, gradient + penalties * distance
+        total = (page_weights * surprise).sum(dtype=float) + penalties @ distance**2 / 2
+        return total, (gradient + penalties * distance) * steps
 
-    best = minimize(loss, centre, jac=True, method="L-BFGS-B", options={"ftol": 1e-6}).x
-    weights, biases, mixing = np.split(best, np.cumsum(sizes[:2]))
+    found = minimize(loss, np.zeros(len(centre)), jac=True, method="L-BFGS-B", options={"ftol": 1e-5}).x
+    weights, biases, mixing = np.split(centre + found * steps, np.cumsum(lengths[:2]))
     view_weights, all_mixing = np.zeros(len(views)), np.zeros((len(views), width, width))
-    view_weights[views], all_mixing[views] = (
-        weights.clip(_LEAST_VIEW_WEIGHT),
-        mixing.reshape(count, width, width),
-    )
-    return Fusion(view_weights, all_mixing, biases, _USUAL_FIT_WEIGHTS)
+    view_weights[views] = weights.clip(_LEAST_VIEW_WEIGHT)
+    all_mixing[views] = mixing.reshape(count, width, width)
+    return Fusion(view_weights, all_mixing, biases, EVERY_PAGE_FITS)
 
 
-def _learn_fit(inside: Floats, outside: Floats) -> Floats:
-    """Logistic regression with both sides weighted alike. More evidence never lowers the chance."""
-    signed = np.vstack((inside, -outside))
-    sizes = (len(inside), len(outside))
-    weights = np.repeat(min(sizes) / np.maximum(sizes, 1), sizes)
-
-    def loss(parameters: Floats) -> tuple[float, Floats]:
-        margins, distance = signed @ parameters, parameters - _USUAL_FIT_WEIGHTS
-        gradient = _FIT_PENALTY * distance - (weights * expit(-margins)) @ signed
-        return weights @ np.logaddexp(0, -margins) + _FIT_PENALTY * distance @ distance / 2, gradient
-
-    return minimize(loss, _USUAL_FIT_WEIGHTS, jac=True, bounds=[(None, None), (0, None), (0, None)]).x
+def _rare_below(sizes: NDArray[Any]) -> float:
+    return max(_RARE_SHARE * float(sizes.sum()) / max(int(np.count_nonzero(sizes)), 1), 1.0)

@@ -7,6 +7,7 @@ from scipy.special import softmax
 
 from genrebench.core.progress import track
 from genrebench.models.folds import make_folds
+from genrebench.models.multiview.fusion import ABSENT, NO_PARENT
 from genrebench.models.multiview.ridge import Rows, Targets, balancing_weights
 from genrebench.models.multiview.training import Training
 from genrebench.models.scorer import Floats
@@ -42,7 +43,7 @@ class CoTraining:
             known = given.only(train)
             for place, by_view in enumerate(([known] * views, self.targets(known))):
                 fused = self._fused(self._scores(by_view, given.rows[test]))
-                right[place, test] = fused.argmax(axis=1) == given.classes[test]
+                right[place, test] = given.indicators[test, fused.argmax(axis=1)]
             tested[test] = True
             if tested.sum() >= _ENOUGH_TESTED_PAGES:
                 break
@@ -57,12 +58,14 @@ class CoTraining:
         scores = np.zeros((len(rows), len(by_view), self.training.classes))
         for view, targets in enumerate(by_view):
             if (usable := has_view[targets.rows, view]).any():
-                scores[:, view] = self.training.ridges[view].scores(targets.only(usable), rows)
+                scores[:, view] = self.training.learners.ridges[view].scores(targets.only(usable), rows)
         return scores[:, :, :-1] * has_view[rows, :, None]
 
     def _fused(self, scores: Floats, without: int | None = None) -> Floats:
         weights = [view.usual_weight * (place != without) for place, view in enumerate(self.training.views)]
-        return _SHARPNESS * np.array(weights) @ scores
+        fused = _SHARPNESS * np.array(weights) @ scores
+        parents = self.training.parents
+        return fused if parents is None else np.where(parents == NO_PARENT, fused, ABSENT)
 
     def _priors(self, scores: Floats, given: Targets) -> Floats:
         """The genres' shares of the unlabelled pages: those of the labelled, unless they clearly differ."""
@@ -84,4 +87,11 @@ class CoTraining:
         quotas = np.ceil(share * priors * len(best)).astype(int)
         chosen = np.concatenate([ranked[best[ranked] == genre][:quota] for genre, quota in enumerate(quotas)])
         weights = _GUESS_WEIGHT * sureness[chosen] * balancing_weights(best[chosen])
-        return Targets(self.training.unlabelled[chosen], best[chosen], weights)
+        indicators = np.eye(self.training.classes, dtype=np.float32)[best[chosen]]
+        if (
+            self.training.parents is not None
+        ):  # the other genres of a page, as far as the other views see them
+            others = np.delete(scores[chosen], view, axis=1)
+            mean_scores = others.sum(axis=1) / others.any(axis=2).sum(axis=1).clip(1)[:, None]
+            indicators[:, :-1] = np.maximum(indicators[:, :-1], mean_scores.clip(0, 1))
+        return Targets(self.training.unlabelled[chosen], best[chosen], weights, indicators)

@@ -1,7 +1,6 @@
 """Ridge regression by one solve in the dual, in time that grows with the cube of the pages.
 
-The inverse gives, at no further cost, each page's scores as if its site had been left out, and each genre's
-as if that genre were unknown.
+The inverse gives, at no further cost, each page's scores as if its site, or its language, had been left out.
 """
 
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from scipy.linalg import cho_factor, cho_solve, lapack
 
 from genrebench.models.multiview.ridge import (
     INTERCEPT,
-    PENALTY,
+    STAYS,
     HoldOut,
     Ridge,
     Rows,
@@ -43,17 +42,24 @@ class ExactRidge(Ridge):
     def fit(self, targets: Targets, hold_out: HoldOut) -> ViewModel:
         factor, duals = self._solve(targets)
         inverse = lapack.spotri(factor, lower=True)[0]
-        indicators = self.indicators(targets)
+        languages = hold_out.languages[targets.rows]
+        without_language = np.zeros_like(duals)
+        if len(leaving := np.flatnonzero(languages != STAYS)):
+            errors = _errors_without(languages[leaving], inverse[np.ix_(leaving, leaving)], duals[leaving])
+            without_language[leaving] = targets.indicators[leaving] - errors
         return ViewModel(
-            weights=self.pages[targets.rows].to_scipy().T @ duals,
+            weights=self._weights(targets.rows, duals),
             intercepts=INTERCEPT * duals.sum(axis=0),
             held_out_rows=targets.rows,
-            without_site=indicators - _errors_without(hold_out.sites[targets.rows], inverse, duals),
-            without_genre=indicators - _errors_without(targets.classes, inverse, duals),
+            without_site=targets.indicators - _errors_without(hold_out.sites[targets.rows], inverse, duals),
+            without_language=without_language,
         )
 
     def scores(self, targets: Targets, rows: Rows) -> Singles:
         return self._products_between(rows, targets.rows) @ self._solve(targets)[1]
+
+    def _weights(self, rows: Rows, duals: Singles) -> Singles:
+        return self.pages[rows].to_scipy().T @ duals
 
     def _products_between(self, first: Rows, second: Rows) -> Singles:
         return self.products.take(first, axis=0).take(second, axis=1)
@@ -61,9 +67,9 @@ class ExactRidge(Ridge):
     def _solve(self, targets: Targets) -> tuple[Singles, Singles]:
         """The Cholesky factor, and the dual weights."""
         system = self._products_between(targets.rows, targets.rows)
-        system[np.diag_indices_from(system)] += PENALTY / targets.weights
+        system[np.diag_indices_from(system)] += self.penalty / targets.weights
         factor = cho_factor(system.T, lower=True, overwrite_a=True, check_finite=False)[0]
-        return factor, cho_solve((factor, True), self.indicators(targets), check_finite=False)
+        return factor, cho_solve((factor, True), targets.indicators, check_finite=False)
 
 
 def _errors_without(groups: Rows, inverse: Singles, duals: Singles) -> Singles:

@@ -1,7 +1,6 @@
 """Ridge regression by dual coordinate descent, in time and memory that grow in step with the pages.
 
-Descent cannot forget a page, but it can take more in. So each fold first learns without a quarter of the
-genres and scores their pages, then adds them, and scores the sites that it has never seen.
+Descent cannot forget a page, so held-out scores come from folds. The last one then takes its own pages in.
 """
 
 from collections.abc import Sequence
@@ -10,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from genrebench.core.kernels import compiled, inlined
-from genrebench.encoders.sparse import SparseArrays, SparseRows
+from genrebench.encoders.sparse import SparseArrays
 from genrebench.models.multiview.ridge import (
     FOLDS,
     INTERCEPT,
-    PENALTY,
+    STAYS,
     HoldOut,
     Ridge,
     Rows,
@@ -25,35 +24,30 @@ from genrebench.models.multiview.ridge import (
 
 # For each pass over the pages: the share of the exact step that it takes. The short ones settle the noise.
 _STEPS = (1.0, 0.8, 0.5, 0.25)
-_STEPS_WITHOUT_SITES = (0.9, 0.6, 0.25)
-_STEPS_WITHOUT_GENRES = (0.8, 0.3)
+_STEPS_OF_A_FOLD = (1.0, 0.6, 0.25)
 
 
 class IterativeRidge(Ridge):
     def fit(self, targets: Targets, hold_out: HoldOut) -> ViewModel:
-        site_folds = hold_out.folds[targets.rows]
-        is_genre = targets.classes < self.classes - 1
-        # With one of two genres left out, calibration has no use for the scores.
-        leaves_genres_out = len(np.unique(targets.classes[is_genre])) > 2
-        genre_folds = np.where(is_genre & leaves_genres_out, _ranks(targets.classes) % FOLDS, FOLDS)
         tested = hold_out.is_tested[targets.rows]
-        without_site, without_genre = np.zeros((2, len(targets.rows), self.classes), np.float32)
-        for fold in range(FOLDS):
-            descent = _Descent(self.pages, targets, self.classes)
-            unseen_sites, unseen_genres = site_folds == fold, genre_folds == fold
-            if unseen_genres.any():
-                descent.learn(~unseen_sites & ~unseen_genres, _STEPS_WITHOUT_GENRES)
-                without_genre[unseen_genres & tested] = descent.scores(targets.rows[unseen_genres & tested])
-            descent.learn(~unseen_sites, _STEPS_WITHOUT_SITES)
-            without_site[unseen_sites & tested] = descent.scores(targets.rows[unseen_sites & tested])
+        languages = hold_out.languages[targets.rows]
+        without_site, without_language = np.zeros((2, len(targets.rows), self.classes), np.float32)
+        for scores, folds in (
+            (without_language, np.where(languages == STAYS, FOLDS, languages % FOLDS)),
+            (without_site, hold_out.folds[targets.rows]),
+        ):
+            for fold in np.unique(folds[folds < FOLDS]):
+                descent, unseen = _Descent(self, targets), folds == fold
+                descent.learn(~unseen, _STEPS_OF_A_FOLD)
+                scores[unseen & tested] = descent.scores(targets.rows[unseen & tested])
         descent.learn(np.ones(len(targets.rows), bool), _STEPS)
         weights, intercepts = descent.model()
         return ViewModel(
-            weights, intercepts, targets.rows[tested], without_site[tested], without_genre[tested]
+            weights, intercepts, targets.rows[tested], without_site[tested], without_language[tested]
         )
 
     def scores(self, targets: Targets, rows: Rows) -> Singles:
-        descent = _Descent(self.pages, targets, self.classes)
+        descent = _Descent(self, targets)
         descent.learn(np.ones(len(targets.rows), bool), _STEPS)
         return descent.scores(rows)
 
@@ -64,13 +58,14 @@ class _Model(NamedTuple):
 
 
 class _Descent:
-    def __init__(self, pages: SparseRows, targets: Targets, classes: int) -> None:
-        self._pages, self._rows, self._classes = pages, targets.rows, classes
+    def __init__(self, ridge: Ridge, targets: Targets) -> None:
+        self._pages, self._rows, self._classes = ridge.pages, targets.rows, ridge.classes
         # A class without pages scores zero, and would only slow every step.
-        self._present, self._labels = np.unique(targets.classes, return_inverse=True)
-        self._penalties = PENALTY / targets.weights
+        self._present = np.flatnonzero(targets.indicators.any(axis=0))
+        self._indicators = np.ascontiguousarray(targets.indicators[:, self._present])
+        self._penalties = ridge.penalty / targets.weights
         self._duals = np.zeros((len(targets.rows), len(self._present)), np.float32)
-        weights = np.zeros((pages.width, len(self._present)), np.float32)
+        weights = np.zeros((ridge.pages.width, len(self._present)), np.float32)
         self._model = _Model(weights, np.zeros(len(self._present), np.float32))
         self._random = np.random.default_rng(0)
 
@@ -81,7 +76,7 @@ class _Descent:
             _pass(
                 self._pages[self._rows].arrays,
                 order,
-                (self._labels, self._penalties),
+                (self._indicators, self._penalties),
                 step,
                 self._duals,
                 self._model,
@@ -99,19 +94,15 @@ class _Descent:
         return by_class
 
 
-def _ranks(classes: Rows) -> Rows:
-    return np.unique(classes, return_inverse=True)[1]
-
-
 @compiled
 def _pass(pages: SparseArrays, order: Any, targets: Any, step: float, duals: Any, model: _Model) -> None:
-    labels, penalties = targets
+    indicators, penalties = targets
     change = np.empty_like(model.intercepts)
     for page in order:
         squares = _score_page(pages, page, model, change)
         rate = step / (squares + INTERCEPT + penalties[page])
         for place in range(len(change)):
-            error = (place == labels[page]) - change[place] - penalties[page] * duals[page, place]
+            error = indicators[page, place] - change[place] - penalties[page] * duals[page, place]
             change[place] = rate * error
             duals[page, place] += change[place]
             model.intercepts[place] += INTERCEPT * change[place]

@@ -17,6 +17,7 @@ Rows = NDArray[np.intp]
 PENALTY = 0.2
 INTERCEPT = 0.1  # the square of a constant feature
 
+STAYS = -1
 FOLDS = 4
 _MOST_TESTED = 20_000  # more would hardly sharpen the fusion
 _LEAST_TESTED_OF_A_CLASS = 100
@@ -27,22 +28,24 @@ class Targets:
     """What one view is trained on: some of the pages, their classes, and how much each counts."""
 
     rows: Rows
-    classes: Rows
+    classes: Rows  # of a page with several, its rarest main genre
     weights: NDArray[np.float64]
+    indicators: Singles  # pages by classes: the scores to learn
 
     def __add__(self, other: "Targets") -> "Targets":
         return Targets(*map(np.concatenate, zip(vars(self).values(), vars(other).values(), strict=True)))
 
     def only(self, chosen: NDArray[Any]) -> "Targets":
-        return Targets(self.rows[chosen], self.classes[chosen], self.weights[chosen])
+        return Targets(*(field[chosen] for field in vars(self).values()))
 
 
 @dataclass(frozen=True)
 class HoldOut:
-    """What is left out together. Both are by page, and the labelled pages come first."""
+    """What is left out together. All are by page, and the labelled pages come first."""
 
     sites: Rows
     classes: Rows  # of the labelled pages
+    languages: Rows  # numbered, or STAYS for a page whose language is never left out
 
     @cached_property
     def folds(self) -> Rows:
@@ -67,17 +70,18 @@ class ViewModel(NamedTuple):
     intercepts: Singles
     held_out_rows: Rows
     without_site: Singles  # the scores of those pages, from models that had not seen their site
-    without_genre: Singles  # or their genre
+    without_language: Singles  # or their language; zeros where it stays
+    landmarks: Singles | None = None  # if the weights are of these pages, and not of columns
 
 
 class Ridge(ABC):
     """One view of a fixed set of pages, on any of which it can be trained."""
 
-    def __init__(self, pages: SparseRows, classes: int) -> None:
-        self.pages, self.classes = pages, classes
+    def __init__(self, pages: SparseRows, classes: int, penalty: float = PENALTY) -> None:
+        self.pages, self.classes, self.penalty = pages, classes, penalty
 
     def of_pages(self, rows: Rows) -> Self:
-        return type(self)(self.pages[rows], self.classes)
+        return type(self)(self.pages[rows], self.classes, self.penalty)
 
     @abstractmethod
     def fit(self, targets: Targets, hold_out: HoldOut) -> ViewModel: ...
@@ -85,9 +89,6 @@ class Ridge(ABC):
     @abstractmethod
     def scores(self, targets: Targets, rows: Rows) -> Singles:
         """The scores that some pages would get after training."""
-
-    def indicators(self, targets: Targets) -> Singles:
-        return np.eye(self.classes, dtype=np.float32)[targets.classes]
 
 
 def balancing_weights(classes: Rows) -> NDArray[np.float64]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.svm import LinearSVC
 
+from genrebench.core.errors import InputError
 from genrebench.encoders.encoder import Features, View
 from genrebench.encoders.santini.encoder import PROFILE, profiles_in
 from genrebench.encoders.santini.sets import SETS, FeatureSet
@@ -51,6 +52,10 @@ class SantiniClassifier(GenreClassifier):
 
     def learn_sets(self, examples: Examples) -> SantiniScorer:
         """The three SVMs alone, with no fallback and no calibration."""
+        if examples.palette.multi_label:
+            raise InputError(
+                "The method 'santini' takes one label a page; leave out --method for sets of labels."
+            )
         genres = examples.palette.names
         labels = np.array(genres)[examples.labels]
         profiles = profiles_in(examples.features)

@@ -46,7 +46,8 @@ def map_batches(
         results: Any = (result for item in first for result in results_of(item, task.apply))
     else:
         in_memory = work if isinstance(work, list) else []
-        results = _in_workers(task, chain(first, rest), jobs or core_count(), in_memory)
+        workers = 1 if task.has_network else jobs or core_count()
+        results = _in_workers(task, chain(first, rest), workers, in_memory)
     errors = done = 0
     with closing(results):
         for result in results:

@@ -45,12 +45,13 @@ class _Inherited(NamedTuple):
 @contextmanager
 def start_workers(task: Task, count: int, in_memory: Sequence[Any]) -> Iterator[list["Worker"]]:
     """`in_memory` are batches that exist already. A fork inherits them, so they need not be sent."""
-    if CAN_FORK:
+    fork = CAN_FORK and not task.has_network
+    if fork:
         with _starting:
             task.warm_up()
     workers: list[Worker] = []
     try:
-        workers.extend(Worker(task, CAN_FORK, in_memory) for _ in range(count))
+        workers.extend(Worker(task, fork, in_memory) for _ in range(count))
         yield workers
     finally:
         for worker in workers:
@@ -101,7 +102,7 @@ class Worker:
     def _start(self) -> None:
         with _starting:
             self._check_open()
-            self._process = _Forked(self._task, self._inherited) if self._fork else _spawn()
+            self._process = _Forked(self._task, self._inherited) if self._fork else _spawn(self._task)
         assert self._process.stdin and self._process.stdout
         self._batches, self._results = self._process.stdin, self._process.stdout
         self._ready = self._fork
@@ -192,8 +193,9 @@ def _cap_memory() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (in_use + _MOST_GROWTH_BYTES,) * 2)
 
 
-def _spawn() -> "subprocess.Popen[bytes]":
-    environment = os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
+def _spawn(task: Task) -> "subprocess.Popen[bytes]":
+    threads = {} if task.has_network else _ONE_THREAD
+    environment = os.environ | threads | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
     command = [sys.executable, "-P", "-c", f"from {__name__} import serve_parent; serve_parent()"]
     return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
 
@@ -206,7 +208,7 @@ def serve_parent() -> None:
     with suppress(EOFError, BrokenPipeError):
         task = pickle.load(sys.stdin.buffer)
         task.warm_up()
-        if sys.platform == "linux":
+        if sys.platform == "linux" and not task.has_network:  # a GPU's driver reserves far more
             _cap_memory()
         _send(results, True)
         _serve(task, {}, sys.stdin.buffer, results)

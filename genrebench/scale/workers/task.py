@@ -49,6 +49,8 @@ class Task:
     function: Callable[[Any], Any]
     seconds: float  # allowed for one call
     samples: Sequence[Any] = SAMPLE_PAGES
+    # PyTorch does not survive a fork, and its one worker is to use every core, or the GPU.
+    has_network: bool = False
 
     def apply(self, argument: Any) -> Any:
         """The function's result, or the error that stands for it."""

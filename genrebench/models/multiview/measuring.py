@@ -1,0 +1,72 @@
+"""Measure a scorer on its held-out pages."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from genrebench.encoders.encoder import Features
+from genrebench.models.folds import make_folds
+from genrebench.models.held_out import HeldOutPages
+from genrebench.models.multiview.fusion import Posterior
+from genrebench.models.multiview.training import Fitted, Training
+from genrebench.models.precision import PrecisionCurve
+
+_FOLDS = 5
+THRESHOLD = 0.6  # most pages above it are far above it
+_LEAST_F1, _LEAST_LABELLED = 0.35, 0.05  # of a genre that counts as learnt
+
+
+def held_out_posterior(fitted: Fitted, training: Training, features: Features) -> Posterior:
+    """From fusions that have not seen the pages that they judge."""
+    scorer, held_out = fitted.scorer, fitted.held_out
+    fit_weights = scorer.fusions[fitted.form].fit_weights
+    fit_by_genre = scorer.fit_by_genre(features[held_out.rows])
+    parts, tested = [], []
+    for train, test in make_folds(held_out.classes, training.hold_out.sites[held_out.rows], _FOLDS):
+        unaware = training.fusion(held_out.only(train), fitted.form)._replace(fit_weights=fit_weights)
+        parts.append(unaware.posterior(held_out.scores[test], scorer.parents, fit_by_genre[test]))
+        tested.append(test)
+    order = np.concatenate(tested).argsort()
+    return Posterior._make(np.concatenate(field)[order] for field in zip(*parts, strict=True))
+
+
+def measure(fitted: Fitted, posterior: Posterior) -> None:
+    """Give the scorer its threshold, its precision curve and its scores."""
+    scorer, truth = fitted.scorer, fitted.held_out.indicators[:, :-1] > 0
+    right, inside = truth[np.arange(len(truth)), posterior.probabilities.argmax(axis=1)], truth.any(axis=1)
+    scorer.curve = PrecisionCurve.measure(posterior.confidence, right, within_palette=bool(inside.all()))
+    forms = np.full(len(truth), fitted.form)
+    scorer.held_out = HeldOutPages(truth, posterior.probabilities, posterior.confidence, forms).sample()
+    scorer.threshold = THRESHOLD
+    if not inside.any():
+        return
+    # A page of no genre has a `best` too, but it only counts against the genre if it seems to fit.
+    answers = posterior.best_labels & (inside | (posterior.fit >= 0.5))[:, None]
+    labels = answers & (posterior.confidence >= scorer.threshold)[:, None]
+    by_genre = {
+        "precision": _share(truth, among=answers),
+        "recall": _share(answers, among=truth),
+        "labelled": _share(labels, among=truth),
+    }
+    scores: dict[str, Any] = {
+        "held_out_accuracy": float(right[inside].mean()),
+        "held_out_genres": {
+            genre: {name: shares[place] for name, shares in by_genre.items()}
+            for place, genre in enumerate(scorer.genres)
+        },
+    }
+    scores["unlearnt_genres"] = [
+        genre for genre, shares in scores["held_out_genres"].items() if _is_unlearnt(**shares)
+    ]
+    if scorer.parents is not None:
+        scores["held_out_micro_f1"] = float(2 * (answers & truth).sum() / (answers.sum() + truth.sum()))
+    scorer.scores = scores
+
+
+def _is_unlearnt(precision: float, recall: float, labelled: float) -> bool:
+    return 2 * precision * recall <= _LEAST_F1 * (precision + recall) or labelled < _LEAST_LABELLED
+
+
+def _share(chosen: NDArray[np.bool_], among: NDArray[np.bool_]) -> list[float]:
+    return ((chosen & among).sum(axis=0) / among.sum(axis=0).clip(1)).tolist()
