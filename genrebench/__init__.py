@@ -14,6 +14,7 @@ _HOMES = {
     "analyze_keygrams": "api.analyze_keygrams",
     "audit": "api.audit",
     "build": "api.build",
+    "compare": "api.compare",
     "crawl": "api.crawl",
     "demo": "api.demo",
     "evaluate": "api.evaluate",

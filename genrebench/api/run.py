@@ -5,7 +5,7 @@ from pathlib import Path
 
 from genrebench.api.crawl import crawl
 from genrebench.api.run_folder import open_run
-from genrebench.api.run_steps import EVALUATION, MODEL, Steps
+from genrebench.api.run_steps import EVALUATION, MODEL, SHARES, Steps
 from genrebench.benchmark.evaluation.palettes import PaletteComparison
 from genrebench.benchmark.evaluation.precision import PaletteAudit
 from genrebench.benchmark.evaluation.result import Evaluation
@@ -23,9 +23,10 @@ from genrebench.labelling.auditing.result import summarise
 from genrebench.labelling.auditing.sample import draw_sample
 from genrebench.labelling.auditing.store import VerdictStore
 from genrebench.models.methods import DEFAULT_METHOD, scorer_type
-from genrebench.models.model import load_model
+from genrebench.models.model import SHIPPED, load_model
 from genrebench.report.examples import labelled_examples, predicted_examples
 from genrebench.report.overview import Overview, write_overview
+from genrebench.shares.result import Comparison
 from genrebench_crawler.recipes.recipe import Recipe, load_recipe
 
 
@@ -43,6 +44,7 @@ class Run:
     predictions: Path | None = None
     comparison: PaletteComparison | None = None
     audits: list[PaletteAudit] | None = None
+    shares: Comparison | None = None
 
 
 def run(
@@ -68,7 +70,12 @@ def run(
         result = Run(folder.path, folder.path / REPORT_FILE, info, [notice] if notice else [])
         _learn(result, steps)
         _label(result, steps)
-        made = {EVALUATION: result.evaluation, MODEL: result.model, RUN_PREDICTIONS: result.predictions}
+        made = {
+            EVALUATION: result.evaluation,
+            MODEL: result.model,
+            RUN_PREDICTIONS: result.predictions,
+            SHARES: result.shares,
+        }
         folder.discard(name for name, outcome in made.items() if outcome is None)
         write_overview(result.report, _overview(result, steps), "run")
     return result
@@ -108,7 +115,8 @@ def _label(result: Run, steps: Steps) -> None:
             "Nothing was predicted, as no page is unlabelled; add a source without a genre."
         )
         return
-    result.predictions = steps.predict(result.model)
+    models = [load_model(model) for model in (result.model, *SHIPPED) if model]
+    result.predictions = steps.predict(models)
     labels = open_labels(result.predictions)
     store = VerdictStore(labels.verdict_file)
     verdicts = store.read()
@@ -118,6 +126,7 @@ def _label(result: Run, steps: Steps) -> None:
         audit = summarise(sample, verdicts, store.path)
         result.audits = audit.palettes
         _give_new_confidences(store, verdicts, audit.verdicts)
+    result.shares = steps.compare(result.crawl, models, store)
 
 
 def _give_new_confidences(store: VerdictStore, saved: list[Verdict], counted: list[Verdict]) -> None:
@@ -143,6 +152,7 @@ def _overview(result: Run, steps: Steps) -> Overview:
         evaluation=result.evaluation,
         training=load_model(result.model).note if result.model else "",
         comparison=result.comparison,
+        shares=result.shares,
         audits=result.audits or (),
         label_audits=audit_of_benchmark(steps.benchmark) if result.benchmark else (),
         examples=examples,

@@ -1,14 +1,16 @@
 """The steps of a `run` after its crawl."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
 from genrebench.api.build import build
+from genrebench.api.compare import compare
 from genrebench.api.evaluate import evaluate
 from genrebench.api.predict import predict
 from genrebench.api.run_folder import RunFolder
@@ -23,11 +25,15 @@ from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info
 from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, settled
 from genrebench.labelling.auditing.labels import RUN_CRAWL, RUN_PREDICTIONS
 from genrebench.labelling.auditing.store import VerdictStore
-from genrebench.models.model import SHIPPED, load_model
+from genrebench.models.model import Model
+from genrebench.shares.result import Comparison
 
-BENCHMARK, EVALUATION, MODEL = "benchmark", "evaluation.json", "palette.model"
+T = TypeVar("T")
 
-_EVALUATION_FORMAT = 2  # with micro-F1, the labels' origins and the pages of the confusion matrix
+BENCHMARK, EVALUATION, MODEL, SHARES = "benchmark", "evaluation.json", "palette.model", "shares.json"
+
+_EVALUATION_FORMAT = 3  # with a leaderboard
+_MOST_PAGES_COMPARED = 20_000
 
 
 @dataclass
@@ -63,19 +69,13 @@ class Steps:
         return benchmark_info(self.folder.make(BENCHMARK, ingredients, write))
 
     def evaluate(self, benchmark: BenchmarkInfo) -> Evaluation:
-        stored = TypeAdapter(Evaluation)
-
-        def write(target: Path) -> None:
+        def work() -> Evaluation:
             say("Evaluating in folds by site.")
-            evaluation = evaluate(self.benchmark, method=self.method, seed=self.seed, jobs=self.jobs)
-            with replacing_file(target) as draft:
-                draft.write_bytes(stored.dump_json(evaluation, indent=2))
+            return evaluate(self.benchmark, method=self.method, seed=self.seed, jobs=self.jobs)
 
-        path = self.folder.make(EVALUATION, (_EVALUATION_FORMAT, self._learning_from(benchmark)), write)
-        try:
-            return stored.validate_json(path.read_bytes())
-        except ValidationError:
-            raise InputError(f"{path} is damaged; delete it and run again.") from None
+        return self._stored(
+            EVALUATION, Evaluation, (_EVALUATION_FORMAT, self._learning_from(benchmark)), work
+        )
 
     def train(self, benchmark: BenchmarkInfo) -> Path:
         def write(target: Path) -> None:
@@ -92,13 +92,46 @@ class Steps:
         ingredients = (self._learning_from(benchmark), self.all_splits, self._digests["unlabelled"])
         return self.folder.make(MODEL, ingredients, write)
 
-    def predict(self, own_model: Path | None) -> Path:
-        models = [load_model(model) for model in (own_model, *SHIPPED) if model]
+    def predict(self, models: list[Model]) -> Path:
         return self.folder.make(
             RUN_PREDICTIONS,
             (self._digests["unlabelled"], [model.digest for model in models]),
             lambda target: predict(self.unlabelled(), target, models=models, jobs=self.jobs),
         )
+
+    def compare(self, crawl: CrawlInfo, models: list[Model], verdicts: VerdictStore) -> Comparison:
+        """The unlabelled pages, by source if they have several."""
+        sources = [source for source in crawl.sources if source.kept and not (source.genre or source.rule)]
+        judged = verdicts.read()
+
+        def work() -> Comparison:
+            return compare(
+                {"unlabelled pages": self.unlabelled()},
+                models=models,
+                by="source" if len(sources) > 1 else None,
+                verdicts=verdicts.path if judged else (),
+                sample=_MOST_PAGES_COMPARED,
+                seed=self.seed,
+                jobs=self.jobs,
+            )
+
+        ingredients = (self._digests["unlabelled"], [model.digest for model in models], judged, self.seed)
+        return self._stored(SHARES, Comparison, ingredients, work)
+
+    def _stored(self, name: str, kind: type[T], ingredients: object, work: Callable[[], T]) -> T:
+        """The result of some work, which the folder keeps as JSON."""
+        adapter = TypeAdapter(kind)
+
+        def write(target: Path) -> None:
+            result = work()
+            with replacing_file(target) as draft:
+                draft.write_bytes(adapter.dump_json(result, indent=2))
+
+        path = self.folder.make(name, ingredients, write)
+        try:
+            return adapter.validate_json(path.read_bytes())
+        except ValidationError:
+            raise InputError(f"{path} is damaged; delete it and run again.") from None
 
     def _learning_from(self, benchmark: BenchmarkInfo) -> object:
         return benchmark.digest, benchmark.palette, benchmark.mask, self.method, self.seed

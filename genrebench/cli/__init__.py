@@ -17,8 +17,7 @@ from genrebench.core.progress import say
 
 COMMANDS = (
     "demo", "init", "run", "crawl", "build", "features", "evaluate", "train", "predict", "select",
-    "label",
-    "audit", "publish", "restore",
+    "compare", "label", "audit", "publish", "restore",
 )  # fmt: skip
 ANALYSES = ("core", "explain", "keygrams")
 

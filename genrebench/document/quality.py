@@ -23,6 +23,11 @@ from genrebench.document.notices import (
 )
 from genrebench.document.outline import KIND, PARENT, START, TAG, decode
 
+DEFECTS = (
+    "empty", "script_shell", "not_found", "error_page", "parked_domain", "bot_challenge", "consent_wall",
+    "login_wall",
+)  # fmt: skip
+
 _LONG_PAGE_BYTES = 3000
 _TITLE_BYTES = 100
 _TITLE_HINT = re.compile(TITLE_HINTS)
@@ -38,11 +43,7 @@ _LONGEST_HEADLINE = 300
 
 
 def defect_of(document: Document) -> str | None:
-    """Why the page is not worth a label, or None for a real page.
-
-    The reasons are empty, script_shell, not_found, error_page, parked_domain, bot_challenge,
-    consent_wall and login_wall.
-    """
+    """Why the page is not worth a label, as one of `DEFECTS`, or None for a real page."""
     return _inspect(document) if document.has_markup else defects_of(Documents.of([document])).get(0)
 
 

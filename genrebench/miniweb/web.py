@@ -13,9 +13,12 @@ GENRES = (*_LISTED_GENRES, "faq")
 _SITES_PER_SOURCE = 15
 
 _PORTAL_HOSTS, _SITE_HOSTS = 3, 6
-_UNLABELLED_PER_GENRE = 8
 _RING_STRANGERS = {"blog": "personal_page", "forum": "faq", "personal_page": "shop"}
-_OUTSIDE_THE_PALETTE = ("terms", "timetable")
+# Two crawls of unlike make-up. Terms and timetables are outside the palette.
+_UNLABELLED = {
+    "old web": {"personal_page": 20, "forum": 4, "faq": 4, "timetable": 4},
+    "new web": {"shop": 12, "blog": 10, "front_page": 4, "forum": 2, "terms": 4},
+}
 
 # A crawl stops at its quota, so the rarer traps are set in a genre that cannot fill it.
 _SHORT_GENRE, _MISSING_SITES = "shop", 2
@@ -47,7 +50,7 @@ class MiniWeb:
             rings={genre: self._ring_of(genre) for genre in _RING_STRANGERS},
             lists={genre: self._list(genre, self._sites(genre)) for genre in ("shop", "front_page")},
             candidates=self._title_candidates(),
-            unlabelled=self._unlabelled(),
+            unlabelled={name: self._unlabelled(name) for name in _UNLABELLED},
         )
 
     def _directory_of(self, genre: str) -> str:
@@ -85,9 +88,9 @@ class MiniWeb:
         others = [member for genre in ("blog", "terms") for member in self._sites(genre, 2)]
         return self._list("candidates", self._sites("faq", 2 * _SITES_PER_SOURCE) + others)
 
-    def _unlabelled(self) -> str:
-        genres = (*GENRES, *_OUTSIDE_THE_PALETTE)
-        return self._list("random", [site for g in genres for site in self._sites(g, _UNLABELLED_PER_GENRE)])
+    def _unlabelled(self, name: str) -> str:
+        sites = [site for genre, count in _UNLABELLED[name].items() for site in self._sites(genre, count)]
+        return self._list(name.replace(" ", "-"), sites)
 
     def _list(self, name: str, members: list[Member]) -> str:
         return self._archive.add(

@@ -39,6 +39,7 @@ class ModelColumns:
     probabilities: Floats
     best_labels: NDArray[np.bool_]  # pages by genres
     sure_labels: NDArray[np.bool_]  # those of them that pass the threshold
+    forms: NDArray[np.intp]
     languages: Objects
     reasons: Objects
     explanations: Objects
@@ -55,6 +56,7 @@ class ModelColumns:
             probabilities=np.zeros((pages, len(model.palette.genres))),
             best_labels=np.zeros((pages, len(model.palette.genres)), np.bool_),
             sure_labels=np.zeros((pages, len(model.palette.genres)), np.bool_),
+            forms=np.zeros(pages, np.intp),
             languages=np.full(pages, None),
             reasons=np.full(pages, None),
             explanations=np.full(pages, None),

@@ -80,6 +80,7 @@ class Predictor:
         columns.best_labels[:] = columns.sure_labels[:] = judgement.best_labels
         columns.languages[:] = features.languages
         forms = features.forms + FOREIGN * are_foreign(features.languages, model.languages)
+        columns.forms[:] = forms
         threshold = np.take(thresholds, forms)
         if model.palette.multi_label:
             # A genre's own confidence is lower than that of the best as its probability is.

@@ -138,14 +138,15 @@ def matrix_figure(
     caption: str = "",
     *,
     panels: Mapping[tuple[int, int], Panel] | None = None,
+    shades: ArrayLike | None = None,
 ) -> Figure:
     """A table of counts, shaded by share of the row. Each side is given as its title and its names.
 
-    A click on a cell opens its panel.
+    A click on a cell opens its panel. `shades`, from 0 to 1, replace the shares.
     """
     panels = panels or {}
     cells = np.asarray(counts)
-    shares = cells / cells.sum(axis=1, keepdims=True).clip(1e-9)
+    shares = cells / cells.sum(axis=1, keepdims=True).clip(1e-9) if shades is None else np.asarray(shades)
     width = HALF_WIDTH if cells.shape[1] <= 9 else min(FULL_WIDTH, 2.5 + 0.5 * cells.shape[1])
     slant = 0.048 * max(sum(map(_width, short(name))) for name in columns[1])
     with new_figure(width, 1.1 + slant + 0.32 * min(len(cells), 40)) as (canvas, axes):

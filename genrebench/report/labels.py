@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from genrebench.benchmark.evaluation.palettes import Coverage, Overlap, PaletteComparison
 from genrebench.benchmark.evaluation.precision import PaletteAudit
 from genrebench.report.blocks import Block, Figure, Notice, Paragraph, Section, Table
-from genrebench.report.figures import bar_figure, matrix_figure, stacked_figure
+from genrebench.report.figures import matrix_figure, stacked_figure
 from genrebench.report.precision_chart import precision_figure
 
 
@@ -18,11 +18,10 @@ def palettes_section(comparison: PaletteComparison, training: str = "") -> Secti
         Paragraph(
             f"{comparison.labelled_by_any:,} of {pages:,} pages got a label"
             f"{' from at least one palette' if len(coverages) > 1 else ''}. A model abstains when it is "
-            "unsure or no genre fits, so the genre shares describe the labelled pages, not the web."
+            "unsure or no genre fits, so counting its labels does not give the shares of genres."
         ),
         *([Paragraph(f"On the model of {coverages[0].palette}: {training}")] if training else []),
         _coverage_figure(coverages),
-        *(_shares_figure(coverage) for coverage in coverages if coverage.labelled),
     ]
     overlaps = [overlap for overlap in comparison.overlaps if any(map(any, overlap.together))]
     if overlaps:
@@ -57,12 +56,6 @@ def _coverage_figure(coverages: Sequence[Coverage]) -> Figure:
     return stacked_figure(
         names, parts, "Coverage by palette", "Pages with a label, and why others have none."
     )
-
-
-def _shares_figure(coverage: Coverage) -> Figure:
-    shares = {genre: pages / coverage.labelled for genre, pages in coverage.genres.items()}
-    caption = f"Shares of the {coverage.labelled:,} labelled pages."
-    return bar_figure(shares, f"Genres in {coverage.palette}", caption, number="{:.0%}")
 
 
 def _overlap_figure(overlap: Overlap) -> Figure:

@@ -21,7 +21,9 @@ from genrebench.report.health import health_section, shown_suspects
 from genrebench.report.labels import audit_section, palettes_section
 from genrebench.report.page import write_report
 from genrebench.report.protocols import accuracies_compared
+from genrebench.report.shares import shares_section
 from genrebench.report.stored_pages import StoredPages
+from genrebench.shares.result import Comparison
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Overview:
     evaluation: Evaluation | None = None
     training: str = ""  # how the model that made the predictions was trained
     comparison: PaletteComparison | None = None
+    shares: Comparison | None = None  # of the unlabelled pages
     audits: Sequence[PaletteAudit] = ()  # of the predictions
     label_audits: Sequence[PaletteAudit] = ()  # of the benchmark
     examples: Sequence[Table] = ()
@@ -80,6 +83,8 @@ def _sections(overview: Overview) -> Iterator[Section]:
     if health:
         yield health_section(health, pages, [] if overview.evaluation else accuracies, multi_label)
     yield audit_section(overview.label_audits, title="Audit of the benchmark's labels")
+    if overview.shares:
+        yield shares_section(overview.shares)
     if overview.comparison:
         yield palettes_section(overview.comparison, overview.training)
     yield audit_section(overview.audits)

@@ -14,6 +14,12 @@ def test_the_demo_runs_with_a_proxy_set_and_few_open_files(first_demo):
     assert "say nothing about accuracy" in first_demo.messages
 
 
+def test_the_demo_finds_how_its_two_crawls_differ(first_demo):
+    differences = json.loads((first_demo.folder / "shares.json").read_bytes())["differences"]
+    assert ("personal_page", "old web") in {(each["genre"], each["higher"]["group"]) for each in differences}
+    assert "Genres in demo" in (first_demo.folder / "report.html").read_text("utf-8")
+
+
 def test_a_second_demo_replaces_the_first_and_nothing_else(cli, first_demo, tmp_path):
     folder = shutil.copytree(first_demo.folder, tmp_path / "demo")
     (folder / "notes.txt").write_text("mine")

@@ -69,6 +69,18 @@ def publish_to(output, folder):
     return output
 
 
+def test_a_tag_is_restored_with_its_published_columns(cli, hub, env, site, tmp_path):
+    original = replace(ORIGINALS["same"], url=site.url("/same"), columns={"topics": ["cats"]})
+    for tag, label in (("v1", "blog"), ("v2", "faq")):
+        genrebench.build([original.with_label(label)], tmp_path / "built", views=[], health=False, jobs=1)
+        options = ("--tag", tag, "--column", "topics", "--release", "127.0.0.1")
+        cli("publish", tmp_path / "built", NAME, *options, env=env)
+    options = ("--allow-network", "127.0.0.1/32", "--delay", 0)
+    cli("restore", NAME, "--tag", "v1", "-o", tmp_path / "out", *options, env=env)
+    row = rows(tmp_path / "out")["same"]
+    assert (row["label"], row["topics"], row["status"]) == ("blog", ["cats"], "same")
+
+
 def statuses(folder):
     return {name: (row["status"], row["status_note"]) for name, row in rows(folder).items()}
 

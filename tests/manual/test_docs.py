@@ -31,6 +31,10 @@ def readers_folder(page, tmp_path):
     """What a page's examples take for granted."""
     if page.name == "benchmarks.md":
         genrebench.build(collection(8), tmp_path / "bench", views="set1", health=False, jobs=1)
+    if page.name == "comparing.md":
+        for name in ("crawl-2015", "crawl-2025"):
+            (tmp_path / name).mkdir()
+            (tmp_path / name / "a.html").write_bytes(collection(1)[0].html)
     if page.name == "scale.md":
         pytest.importorskip("datatrove")
         (tmp_path / "pages").mkdir()
