@@ -27,6 +27,7 @@ def commands(folder: Path) -> dict[str, list[object]]:
         "predict": ["predict", pages, "-m", "modern", "-o", labels],
         "two genres, --text none": [*select, "-m", "modern", *KEEP, "--text", "none"],
         "every page, --text none": [*select, "-m", "modern", "--text", "none"],
+        "that with --drop html": [*select, "-m", "modern", "--text", "none", "--drop", "html"],
         "two genres, main text": [*select, "-m", "modern", *KEEP],
         "the same from --predictions": [*select, "--predictions", labels, *KEEP],
     }

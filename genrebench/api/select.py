@@ -17,6 +17,7 @@ from genrebench.io.files import StrPath, names_folder, refuse_overlap, replacing
 from genrebench.io.outputs import check_file, check_folder, claim_file
 from genrebench.io.readers import text_folder
 from genrebench.io.readers.column_names import named_columns
+from genrebench.io.readers.columns import column_name
 from genrebench.io.readers.unpacking import DamagedFile
 from genrebench.io.writers.formats import TEXT_FILES, output_format
 from genrebench.models.model import Model
@@ -57,6 +58,7 @@ def select(
     palette: str | None = None,
     keep: str | Sequence[str] = (),
     text: TextChoice | Literal["none"] = "main",
+    drop: str | Sequence[str] = (),
     languages: str | Sequence[str] = (),
     precision: float | None = None,
     verdicts: StrPath | None = None,
@@ -73,6 +75,7 @@ def select(
     Labels come from `model`, or from a file of `predictions`, of which `palette` picks one. With neither,
     `keep` goes by the first shipped model that has its genres. A file's suffix picks its format. A name
     with none is a folder: of shards in `format`, which a rerun skips, or with "txt" of a text file a page.
+    `drop` names columns of the input that are not to be written, such as "html".
     """
     check_text_choice(text, "none")
     path, is_folder = Path(output), names_folder(output)
@@ -104,7 +107,16 @@ def select(
         pages_per_site=pages_per_site,
         palette=labeller.palette if labeller else Palette("", ()),
     )
-    selector = Selector(labeller, criteria, Packer(written_as, text, bool(labeller), named_columns().names))
+    packer = Packer(
+        format=written_as,
+        text=text,
+        is_predicted=labeller is not None,
+        column_names=named_columns().names,
+        dropped_columns=tuple(
+            sorted(column_name(name) for typed in as_list(drop) for name in typed.split(","))
+        ),
+    )
+    selector = Selector(labeller, criteria, packer)
     job = Job(selector, reading, jobs, cluster, always_in_workers=text == "main" and not criteria.has_quotas)
     writer, shards = SelectionWriter(selector, jobs), (0, 0)
 

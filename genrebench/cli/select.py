@@ -51,6 +51,10 @@ def select(
     text: Annotated[
         Literal["main", "all", "none"], typer.Option(help="Add the main text, all visible text, or none.")
     ] = "main",
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Leave out a column of the input, such as html."),
+    ] = None,
     language: LanguageOption = None,
     precision: PrecisionOption = None,
     verdicts: ThresholdVerdictsOption = None,
@@ -85,6 +89,7 @@ def select(
             palette=palette,
             keep=keep or (),
             text=text,
+            drop=drop or (),
             languages=language or (),
             precision=precision,
             verdicts=verdicts,

@@ -116,7 +116,10 @@ def write_tables(path: Path, tables: Iterable["pa.Table"], schema: "pa.Schema") 
     import pyarrow as pa
     import pyarrow.parquet as pq
 
-    with pq.ParquetWriter(path, schema, compression="zstd") as writer:
+    # Whole pages neither repeat nor serve to look rows up, so neither index is worth its time.
+    indexed: Any = [name for name in schema.names if name != "html"] if "html" in schema.names else True
+    options = {"compression": "zstd", "use_dictionary": indexed, "write_statistics": indexed}
+    with pq.ParquetWriter(path, schema, **options) as writer:
         group, rows, size = [], 0, 0
         for table in tables:
             group.append(table)

@@ -94,6 +94,14 @@ def test_every_column_stays_with_its_name_and_type(tmp_path, route):
     ]
 
 
+@pytest.mark.parametrize("name", ["a.parquet", "a.jsonl"])
+def test_dropping_the_html_leaves_its_text(table, tmp_path, name):
+    select([table, PAGES[0]], tmp_path / name, drop="HTML")
+    select(table, tmp_path / f"b{name}", drop="html,url")
+    assert not any("html" in row for row in read_rows(tmp_path / name))
+    assert all(page.text and not page.url for page in read(tmp_path / f"b{name}"))
+
+
 def test_without_a_model_every_page_is_kept_with_its_own_label(tmp_path, capsys):
     features = datasets.Features(
         {"html": datasets.Value("string"), "label": datasets.ClassLabel(names=["faq"])}
@@ -146,12 +154,24 @@ def test_named_columns_stay_and_get_their_usual_names_too(tmp_path):
 
 def test_other_tools_read_the_archive_and_a_page_cannot_write_its_headers(tmp_path):
     row = {"id": "a\r\nX: 1", "url": "https://example.org/é a\r\nX: 1", "html": "<p>Words.", "year": 2020}
+    row["text"] = "Mine."
     select(row, tmp_path / "a.warc.gz")
     with (tmp_path / "a.warc.gz").open("rb") as file:
         records = [(r.rec_type, r.rec_headers["X"], r.content_stream().read()) for r in ArchiveIterator(file)]
     assert [record[:2] for record in records] == [("warcinfo", None), ("response", None), ("metadata", None)]
     assert records[1][2] == b"<p>Words."
-    assert json.loads(records[2][2]).items() >= {"year": 2020, "text": "Words."}.items()
+    assert (
+        json.loads(records[2][2]).items() >= {"year": 2020, "input_text": "Mine.", "text": "Words."}.items()
+    )
+    assert "html" not in json.loads(records[2][2])
+
+
+def test_the_table_beside_text_files_keeps_the_inputs_own_label_text_and_file(tmp_path):
+    row = {"id": "0", "html": "<p>Words.", "text": "Mine.", "label": "faq", "file": "a.htm"}
+    select(row, tmp_path / "texts", predictions=saved(tmp_path), format="txt")
+    (found,) = read_rows(tmp_path / "texts/metadata.csv")
+    assert (found["input_text"], found["input_label"], found["input_file"]) == ("Mine.", "faq", "a.htm")
+    assert (tmp_path / "texts" / found["file"]).read_text() == "Words.\n" and "html" not in found
 
 
 def test_quotas_hold_across_shards_and_resuming(table, tmp_path):

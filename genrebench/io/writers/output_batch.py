@@ -7,9 +7,10 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from genrebench.core.page import Page
-from genrebench.core.page_batch import InputRows, PageBatch
+from genrebench.core.page_batch import InputRows, Markup, PageBatch
 from genrebench.io.readers.columns import CONTENT_COLUMNS, column_name, set_aside_name
 from genrebench.io.readers.input_rows import as_rows, column_names_in
+from genrebench.io.readers.streams import decode_text
 from genrebench.io.tables import Row
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class OutputBatch:
     batch: PageBatch
     added: dict[str, list[Any]]
     outdated: Collection[str] = ()  # own columns that would mislead under their name
+    dropped: Collection[str] = ()  # own columns that are not wanted
 
     def __len__(self) -> int:
         return len(self.batch)
@@ -36,7 +38,11 @@ class OutputBatch:
 
     @cached_property
     def cells(self) -> "pa.Table | list[Row]":
-        return self._rows.as_written()
+        cells = self._rows.as_written()
+        unwanted = [name for name in column_names_in(cells) if column_name(name) in self.dropped]
+        if isinstance(cells, list):
+            return [{name: cell for name, cell in row.items() if name not in unwanted} for row in cells]
+        return cells.drop_columns(unwanted)
 
     @cached_property
     def input_pages(self) -> list[Page]:
@@ -66,19 +72,27 @@ class OutputBatch:
         ]
 
     def plain_rows(self, with_content: bool = True) -> list[Row]:
-        """For formats that hold no bytes: pages are decoded, and other bytes are in Base64."""
+        """For formats that hold no bytes. `with_content=False` leaves out the cell that holds the page."""
         names, rows = self.new_names(), []
         for place, cells in enumerate(as_rows(self.cells)):
-            markup, row = self.batch.markup.get(place), {}
-            for own, cell in cells.items():
-                is_markup = markup is not None and isinstance(cell, bytes) and cell == markup.html
-                if not with_content and (is_markup or column_name(own) in CONTENT_COLUMNS):
-                    continue
-                if markup and is_markup:
-                    cell = Page("", markup.html, content_type=markup.content_type).markup()
-                elif isinstance(cell, bytes):
-                    is_text = column_name(own) in CONTENT_COLUMNS
-                    cell = cell.decode("utf-8", "replace") if is_text else b64encode(cell).decode()
-                row[names[own]] = cell
+            markup = self.batch.markup.get(place)
+            if not with_content:
+                content = markup.html if markup else self.batch.texts.at(place).encode()
+                cells = {own: cell for own, cell in cells.items() if not _holds(cell, content, own)}
+            row = {names[own]: _without_bytes(cell, own, markup) for own, cell in cells.items()}
             rows.append(row | {name: values[place] for name, values in self.added.items()})
         return rows
+
+
+def _holds(cell: Any, content: bytes, column: str) -> bool:
+    if column_name(column) not in CONTENT_COLUMNS:
+        return False
+    return not cell or (cell.encode("utf-8", "replace") if isinstance(cell, str) else cell) == content
+
+
+def _without_bytes(cell: Any, column: str, markup: Markup | None) -> Any:
+    if not isinstance(cell, bytes):
+        return cell
+    if markup and cell == markup.html:
+        return Page("", cell, content_type=markup.content_type).markup()
+    return decode_text(cell) if column_name(column) in CONTENT_COLUMNS else b64encode(cell).decode()

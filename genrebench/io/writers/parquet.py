@@ -25,6 +25,7 @@ _TYPES = {
         ("id", "url", "site", "split", "label", "label_origin", "text", LAST_COLUMN), pa.string()
     ),
 }
+_SPARE_BYTES = 2**20
 _NOT_OF_ONE_TYPE = (pa.ArrowException, OverflowError, TypeError)
 
 
@@ -33,7 +34,7 @@ def pack(output: OutputBatch) -> pa.Table:
     if isinstance(cells, list):
         own = [_inferred([row.get(name) for row in cells], name) for name in column_names_in(cells)]
     else:
-        own = [cells.column(name) for name in names]
+        own = [_compact(cells.column(name)) for name in names]
     added = [to_arrow_array(values, _TYPES[name]) for name, values in output.added.items()]
     return pa.table(own + added, names=[*names.values(), *output.added])
 
@@ -51,6 +52,12 @@ def write(path: Path, tables: Iterable[pa.Table]) -> None:
         else:
             stored = chain.from_iterable(map(_tables_in, parts))
             write_tables(path, (_conformed(table, schema) for table in stored), schema)
+
+
+def _compact(column: pa.ChunkedArray) -> Any:
+    """A slice would leave its worker with all of the table that it was cut from."""
+    is_slice = column.get_total_buffer_size() > column.nbytes + _SPARE_BYTES
+    return pa.concat_arrays(column.chunks) if is_slice else column
 
 
 def _tables_in(part: Path) -> Iterator[pa.Table]:

@@ -64,12 +64,14 @@ class Packer:
     text: TextChoice | Literal["none"]
     is_predicted: bool  # or else the labels are the input's own
     column_names: ColumnNames
+    dropped_columns: tuple[str, ...]
 
     def __call__(self, kept: KeptPages, problem: str | None = None) -> Packed:
         """With a `problem`, no text is extracted, and that stands for its kind."""
         named = {usual for usual, path in self.column_names.paths if usual != path}
         outdated = self.column_names.replaced - {path for _, path in self.column_names.paths}
-        output = OutputBatch(kept.pages, {}, outdated | ({"evidence"} if self.is_predicted else set()))
+        outdated |= {"evidence"} if self.is_predicted else set()
+        output = OutputBatch(kept.pages, {}, outdated, self.dropped_columns)
         labels = self._label_columns(kept.outcomes, output.own_columns, named)
         output.added.update(labels)  # first, as labels that are replaced need not be readable
         output.added = self._page_columns(output, named) | labels | self._text_columns(output, named, problem)
