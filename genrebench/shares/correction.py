@@ -14,7 +14,7 @@ DRAWS = 400
 _MOST_ROUNDS, _SETTLED = 200, 1e-5
 # For each class, the shares are drawn towards the model's own average by so many pages, and so many a page.
 _PRIOR_PAGES, _PRIOR_PER_PAGE = 0.12, 0.001
-_PRIOR_PER_PAGE_OF_SEVERAL_LABELS = 0.004  # most sets of genres are known from a few pages only
+_PRIOR_PER_PAGE_OF_SEVERAL_LABELS = 0.012  # most sets of genres are known from a few pages only
 # A corpus's pages of one genre differ from the held-out ones as a sample of so many of these would.
 _UNLIKENESS_PAGES = 30
 _SITE_CORRELATION = 0.5  # of the errors on two pages of one site

@@ -17,6 +17,7 @@ from genrebench.shares.opinions import Numbers, chances_of_fitting
 _LEAST_CHANCE, _LEAST_DOUBT = 1e-4, 0.1
 _SHARPENING_PENALTY, _MIXING_PENALTY, _BIAS_PENALTY = 10.0, 300.0, 0.01
 _LEAST_PAGES = 15  # of each genre
+_LEAST_PAGES_OF_A_SET = 5
 _LEAST_PAGES_OF_A_FORM, _STAND_INS = 100, 300
 
 
@@ -24,7 +25,7 @@ _LEAST_PAGES_OF_A_FORM, _STAND_INS = 100, 300
 class ErrorModel:
     """Its classes are the sets of genres that occur. In a table of genres, the last column is "none"."""
 
-    sets: Numbers  # classes by genres
+    sets: Numbers  # classes by genres: the share of the class's pages that have each
     is_multi_label: bool
     knows_no_genre: bool  # whether enough real held-out pages are of no genre
     # The held-out pages.
@@ -41,10 +42,10 @@ class ErrorModel:
         rows = _rows_for(form, truth, held_out.forms)
         evidence = _evidence(held_out.probabilities[rows], held_out.confidence[rows], is_multi_label)
         truth, evidence, weights = _with_stand_ins(truth[rows], evidence)
-        sets, classes = np.unique(truth, axis=0, return_inverse=True)
-        mixing, biases = _regression(evidence, sets.astype(float), classes, weights)
+        sets, classes = _classes(truth, weights)
+        mixing, biases = _regression(evidence, sets, classes, weights)
         return cls(
-            sets=sets.astype(float),
+            sets=sets,
             is_multi_label=is_multi_label,
             knows_no_genre=int((~held_out.truth[rows].any(axis=1)).sum()) >= _LEAST_PAGES,
             evidence=evidence,
@@ -132,6 +133,19 @@ def _with_stand_ins(
             parts.append((as_genre, evidence[rows], np.full(_STAND_INS, lacking / _STAND_INS)))
     truth, evidence, weights = map(np.concatenate, zip(*parts, strict=True))
     return truth, evidence, weights
+
+
+def _classes(truth: NDArray[np.bool_], weights: Numbers) -> tuple[Numbers, NDArray[np.intp]]:
+    """A rare set of several genres joins the nearest common one, or it would draw every odd page."""
+    sets, places = np.unique(truth, axis=0, return_inverse=True)
+    sizes = np.bincount(places, weights)
+    is_kept = (sizes >= _LEAST_PAGES_OF_A_SET) | (sets.sum(axis=1) == 1)
+    is_kept[np.where(sets, sizes[:, None], 0).argmax(axis=0)] = True  # each genre's commonest
+    distances = (sets[:, None] != sets[is_kept]).sum(axis=2, dtype=float)
+    distances[sets[:, -1:] != sets[is_kept, -1]] = np.inf
+    classes = distances.argmin(axis=1)[places]
+    members = (classes == np.arange(is_kept.sum())[:, None]) * weights
+    return members @ truth / members.sum(axis=1, keepdims=True), classes
 
 
 def _regression(

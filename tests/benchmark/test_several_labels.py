@@ -120,3 +120,6 @@ def test_a_benchmark_of_format_3_opens_whole(tmp_path):
         ("c", ["OP"], None),
     ]
     assert (benchmark_info(folder).size, benchmark_info(folder).palette.multi_label) == (3, True)
+    info, first = benchmark_info(folder), min(genrebench.read(folder), key=lambda page: page.id)
+    assert first.columns == {"topics": ["cats"], "year": 2020}
+    assert (info.version, info.rebuilds[0].added, info.leaderboard[0].system) == (2, 1, "invented")

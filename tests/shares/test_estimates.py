@@ -116,6 +116,14 @@ def test_several_labels_add_up_to_more_than_one():
     assert estimate.shares == pytest.approx([*truth.mean(axis=0), 0], abs=0.04)
 
 
+def test_a_set_of_genres_that_one_held_out_page_has_draws_no_others():
+    opinions, truth = opinions_on([300, 300, 300])
+    truth[opinions.probabilities.max(axis=1).argmin()] = True
+    multi = estimator((opinions, truth), palette=replace(PALETTE, multi_label=True))
+    vague = opinions._replace(probabilities=np.full((900, 3), 0.9), confidence=np.full(900, 0.6))
+    assert estimated(multi, vague)[0].shares.sum() < 1.1
+
+
 def test_an_audit_exposes_pages_that_only_look_like_a_genre(even):
     opinions = opinions_on([1600, 400])[0]
     verdicts = [Verdict("", "right", label="a")] * 50 + [
