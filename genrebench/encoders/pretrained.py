@@ -17,7 +17,6 @@ from genrebench.document.furniture import text_without_furniture
 from genrebench.encoders.encoder import Encoder, Matrix, View
 
 _TOKENS, _CHARACTERS, _TEXTS_AT_ONCE = 256, 3000, 16
-_DEPTHS = 2  # the layers a quarter and half of the way up, which know more of genre than the last does
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ class PretrainedEncoder(Encoder):
             )
         revision = None if is_folder else config_file.parent.name
         source = str(config_file.parent) if is_folder else source
-        return cls("pretrained", 1, source, revision, width=_DEPTHS * width)
+        return cls("pretrained", 1, source, revision, width)
 
     @property
     def settings_to_store(self) -> dict[str, Any]:
@@ -50,7 +49,7 @@ class PretrainedEncoder(Encoder):
 
     @property
     def views(self) -> tuple[View, ...]:
-        return (View("encoder", self, self.width, usual_weight=7.0, is_raw=True, sharpness=1.0),)
+        return (View("encoder", self, self.width, usual_weight=7.0, is_raw=True, sharpness=0.5),)
 
     def encode(self, documents: Documents) -> Sequence[Matrix]:
         tokenizer, network = _loaded(self.source, self.revision)
@@ -81,8 +80,7 @@ def _mean_states(tokenizer: Any, network: Any, texts: list[str]) -> Any:
         return_tensors="pt",
     ).to(network.device)
     with torch.inference_mode():
-        layers = network(**tokens, output_hidden_states=True).hidden_states
-        states = torch.cat((layers[len(layers) // 2], layers[-1]), dim=2).float()
+        states = network(**tokens).last_hidden_state.float()
         counted = tokens["attention_mask"][:, :, None]
         return ((states * counted).sum(dim=1) / counted.sum(dim=1).clamp(min=1)).cpu().numpy()
 
@@ -101,6 +99,7 @@ def _loaded(source: str, revision: str | None) -> tuple[Any, Any]:
     where = {"revision": revision, "trust_remote_code": False}
     try:
         config = AutoConfig.from_pretrained(source, **where)
+        # The middle layer knows more of genre than the last, and takes half the time.
         config.num_hidden_layers = max(config.num_hidden_layers // 2, 1)
         precision = torch.bfloat16 if has_halves else torch.float32
         network = AutoModel.from_pretrained(

@@ -16,7 +16,6 @@ from genrebench.models.multiview.scorer import MultiViewScorer
 # A page of no genre would be taught as one. So the unlabelled pages are used only if they seem to fit
 # nearly as well as held-out labelled pages do.
 _LEAST_LIKENESS = 0.92
-_TAUGHT_WEIGHT = 0.7  # of a teacher's label beside a given one
 
 
 def co_trained(plan: Plan, unlabelled: Features, seed: int) -> MultiViewScorer:
@@ -65,7 +64,7 @@ def taught(plan: Plan, with_teacher: Plan, unlabelled: Features) -> MultiViewSco
     guesses = Targets(
         rows=training.unlabelled,
         classes=chances.argmax(axis=1),
-        weights=np.full(len(chosen), _TAUGHT_WEIGHT),
+        weights=np.ones(len(chosen)),
         indicators=np.pad(chances, ((0, 0), (0, 1))).astype(np.float32),
     )
     scorer = plan.trained(training, [training.given + guesses] * len(plan.views)).scorer
