@@ -21,6 +21,7 @@ from genrebench.core.palette import Genre, Palette
 from genrebench.core.progress import quietly, say
 from genrebench.core.sampling import RandomOrder, uniform
 from genrebench.core.sites import site_of
+from genrebench.encoders.web import WEB_VIEW, web_weights
 from genrebench.io.label_folder.labelling import Label, Labelling
 from genrebench.io.label_folder.pile import Pile
 from genrebench.labelling.piles.adding import add_pages
@@ -28,7 +29,7 @@ from genrebench.labelling.piles.choosing.chooser import Chooser
 from genrebench.labelling.piles.estimate import by_genre, macro_f1, predicted_genres
 from genrebench.labelling.piles.learner import Learner
 from genrebench.labelling.piles.workbench import Workbench
-from genrebench.models.model import SHIPPED
+from genrebench.models.model import SHIPPED, Model, load_model
 
 CHOSEN, RANDOM = 200, (200, 400, 800)
 ROUND = 10  # labels between retrainings; the browser retrains more often
@@ -38,7 +39,7 @@ OUTSIDE_SHARE, TEST_SHARE, MOST_PAGES = 0.75, 0.3, 6000
 @dataclass(frozen=True)
 class Scenario:
     genres: dict[str, str]  # by the corpus's label, the name that a user would type; nothing else is given
-    trained_on_it: str  # the shipped palette that the cold start must do without
+    trained_on_it: tuple[str, ...]  # the shipped palettes that the cold start must do without
 
 
 SCENARIOS = {
@@ -51,9 +52,11 @@ SCENARIOS = {
             "creative_writing": "fiction",
             "transcript": "transcript",
         },
-        trained_on_it="formats",
+        trained_on_it=("formats",),
     ),
-    "wcxb-dev": Scenario({name: name for name in ("documentation", "forum", "product")}, "modern"),
+    "wcxb-dev": Scenario(
+        {name: name for name in ("documentation", "forum", "product")}, ("modern", "ki04", "santini7")
+    ),
     "registers": Scenario(
         {
             "re": "recipe",
@@ -63,7 +66,7 @@ SCENARIOS = {
             "lt": "legal",
             "ID": "forum",
         },
-        trained_on_it="registers",
+        trained_on_it=("registers",),
     ),
 }
 
@@ -81,6 +84,13 @@ def pages_of(name: str) -> list[Page]:
     return inside[: round(size * (1 - OUTSIDE_SHARE))] + outside[: round(size * OUTSIDE_SHARE)]
 
 
+def without(held_out: str, shipped: str) -> Model:
+    """A shipped model that is blind to the web scores which that corpus taught."""
+    model = load_model(shipped)
+    model.scorer.scalings[WEB_VIEW].factors[web_weights().corpora == held_out] = 0
+    return model
+
+
 def pile_of(pages: Sequence[Page], folder: Path) -> Pile:
     folder.mkdir()
     add_pages((page.with_label(None) for page in pages), Pile(folder), Labelling(folder), jobs=1)
@@ -92,7 +102,7 @@ class Simulation:
         scenario, pages = SCENARIOS[name], pages_of(name)
         self._folder = folder
         self._palette = Palette(name, tuple(map(Genre, scenario.genres.values())))
-        self._shipped = [model for model in SHIPPED if model != scenario.trained_on_it]
+        self._shipped = [without(name, model) for model in SHIPPED if model not in scenario.trained_on_it]
         self._truth = {page.id: Label(page.labels, PERSON) for page in pages}
         in_pile = [page for page in pages if uniform(site_of(page), 0, "test") >= TEST_SHARE]
         self._pile = pile_of(in_pile, folder / "pile")

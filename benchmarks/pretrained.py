@@ -1,4 +1,4 @@
-"""What `train --encoder` adds on a sample of `registers`, kept and as a teacher. Needs the extra `encoder`."""
+"""What `train --encoder` adds on a sample of `registers`, kept and as a teacher."""
 
 import argparse
 

@@ -6,14 +6,14 @@ from genrebench.labelling.piles.choosing.cold_start import ShippedOpinions, inte
 from genrebench.labelling.piles.choosing.strategy import FEW_LABELS, Opinions, RarestFirst
 from genrebench.labelling.piles.learner import Learner
 from genrebench.labelling.piles.workbench import Snapshot, Workbench
-from genrebench.models.model import SHIPPED, load_model
+from genrebench.models.model import SHIPPED, Model, load_model
 
 MOST_CANDIDATES = 10_000  # of a larger pile, the model sees a random part, and the leads
 
 
 class Chooser:
     def __init__(
-        self, workbench: Workbench, jobs: int | None = None, shipped: Sequence[str] = SHIPPED
+        self, workbench: Workbench, jobs: int | None = None, shipped: Sequence[str | Model] = SHIPPED
     ) -> None:
         self._workbench = workbench
         self._models = list(map(load_model, shipped))
