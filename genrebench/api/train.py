@@ -67,14 +67,19 @@ def train(
         )
     if sample is not None and unlabelled is None:
         raise InputError("--sample draws from the unlabelled pages; add --unlabelled INPUT, or leave it out.")
+    if isinstance(outside, Iterator):
+        outside = list(outside)  # they may be read twice
+
+    def read_of_no_genre() -> Iterator[Page]:
+        of_piles = outside_pages_of_piles(inputs) if method == DEFAULT_METHOD else ()
+        return _without_labels(chain(read_as_outside([] if outside is None else outside), of_piles))
+
     # Open every input first, so that a wrong name is refused before any work.
-    given, of_no_genre = read_corrected(inputs, verdicts), read_as_outside([] if outside is None else outside)
+    given, of_no_genre = read_corrected(inputs, verdicts), read_of_no_genre()
     pool = read([] if unlabelled is None else unlabelled, sample=sample, seed=seed)
     pool = chain(pool, unlabelled_pages_of_piles(inputs, seed))
     if encoder and not keep_encoder:
         pool = _at_least_one(pool)
-    if method == DEFAULT_METHOD:
-        of_no_genre = chain(of_no_genre, outside_pages_of_piles(inputs))
     if output is not None:
         for source in (inputs, unlabelled, outside):
             refuse_as_output(output, source)
@@ -82,22 +87,24 @@ def train(
         palette, mask = palette_and_mask(inputs)
         views = classifier.needed_views()
         test_split = _TestSplit()
-        pool, of_no_genre = test_split.keep_out_of(pool), test_split.keep_out_of(of_no_genre)
+        pool = test_split.keep_out_of(pool)
 
-        def encoded(pages: Iterable[Page], mask: Mask) -> list[EncodedPage]:
+        def encoded(pages: Iterable[Page], of_no_genre: Iterable[Page], mask: Mask) -> list[EncodedPage]:
             if not all_splits:
                 pages = test_split.set_aside(
                     with_known_splits(pages, "add --all-splits to train on every page")
                 )
-            return test_split.without_copies(encode_pages(labelled(pages), views, mask, jobs))
+            inside = test_split.without_copies(encode_pages(labelled(pages), views, mask, jobs))
+            return inside + encode_pages(test_split.keep_out_of(of_no_genre), views, mask, jobs)
 
         def encoded_again(mask: Mask) -> list[EncodedPage]:
             with quietly():
-                return encoded(read_corrected(inputs, verdicts), mask)
+                return encoded(read_corrected(inputs, verdicts), read_of_no_genre(), mask)
 
-        examples = encoded(given, mask)
+        known = encoded(given, of_no_genre, mask)
         if method == DEFAULT_METHOD:
-            examples, mask = in_common_form(examples, mask, encoded_again)
+            known, mask = in_common_form(known, mask, encoded_again)
+        examples = [item for item in known if item.page.labels]
         # Some of the sample will be error pages, or too unlike the genres to be used.
         pool_size = MOST_TAUGHT if encoder and not keep_encoder else most_unlabelled(len(examples)) * 6 // 5
         if encoder:  # it is too slow to read pages that will not be drawn
@@ -105,7 +112,7 @@ def train(
         pages = TrainingPages(
             replace(palette, name=name or palette.name),
             labelled=examples,
-            outside=encode_pages(_without_labels(of_no_genre), views, mask, jobs),
+            outside=[item for item in known if not item.page.labels],
             unlabelled=sample_encoded(
                 _without_labels(pool),
                 views,

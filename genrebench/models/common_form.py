@@ -1,6 +1,6 @@
 """If one genre came as bare text and the others as HTML, a model would learn that, and not the genre.
 
-So it reads every page in the form that all genres have.
+So it reads every page in the form that all genres have. Pages with no label count as one more genre.
 """
 
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from genrebench.encoders.encoder import NO_ADDRESS, NO_MARKUP
 from genrebench.models.corpus import EncodedPage, features_of
 
 _ENOUGH_PAGES = 15  # of a genre; or else half of its pages
+_OUTSIDE = "--outside"
 _PARTS = {NO_MARKUP: (MARKUP, "markup"), NO_ADDRESS: (ADDRESS, "URL")}
 
 
@@ -27,11 +28,12 @@ def in_common_form(
     pages: list[EncodedPage], mask: Mask, encode_again: Callable[[Mask], list[EncodedPage]]
 ) -> tuple[list[EncodedPage], Mask]:
     """The pages and their mask, which now hides any part of a page that only some genres have."""
-    genres = sorted({label for item in pages for label in item.page.labels})
+    label_sets = [item.page.labels or {_OUTSIDE} for item in pages]
+    genres = sorted({label for labels in label_sets for label in labels})
     if not genres:
         return pages, mask
     forms = features_of(pages).forms
-    members = np.array([[genre in item.page.labels for genre in genres] for item in pages])
+    members = np.array([[genre in labels for genre in genres] for labels in label_sets])
     enough = have_enough(forms[:, None] & np.array(list(_PARTS)) == 0, members)
     hidden = []
     for (part, name), has_it in zip(_PARTS.values(), enough.T, strict=True):

@@ -103,3 +103,15 @@ def test_a_genre_that_came_as_bare_text_is_found_in_html(tmp_path):
     assert [row["best"] for row in rows] == [page.label for page in fresh]
     assert [row["label"] for row in rows[:5]] == ["shop"] * 5
     assert not genrebench.train(iter(pages)).mask.parts  # an iterator cannot be read again
+
+
+@pytest.mark.parametrize("form", ["text alone", "html without a URL"])
+def test_outside_pages_in_another_form_are_known_again_in_html(form):
+    outside = invented_pages(["blog"])
+    if form in FORMS:
+        outside = [in_form(page, FORMS[form]) for page in outside]
+    outside = (replace(page, url=None) for page in outside)
+    model = genrebench.train(invented_pages(("shop", "forum")), outside=outside)
+    assert not model.scorer.curve.within_palette
+    rows = genrebench.predict(invented_pages(count=5, first=100), models=model)
+    assert [row["label"] for row in rows] == ["shop"] * 5 + ["forum"] * 5 + [None] * 5
