@@ -1,6 +1,6 @@
 """`evaluate`: how well a method, or another system, tells the genres apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,11 +21,14 @@ from genrebench.benchmark.evaluation.systems import (
 from genrebench.benchmark.replacing import claim_benchmark
 from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError, suggest
+from genrebench.core.mask import Mask
+from genrebench.core.page import Page
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import benchmark_info, write_info
 from genrebench.io.readers.rows import read_rows
-from genrebench.models.corpus import digest_of, examples_of, labelled
+from genrebench.models.common_form import in_common_form
+from genrebench.models.corpus import EncodedPage, digest_of, examples_of, labelled
 from genrebench.models.estimator import Examples
 from genrebench.models.folds import Fold
 from genrebench.models.methods import DEFAULT_METHOD
@@ -72,7 +75,17 @@ def evaluate(
         given = with_known_splits(given, "use --split site")
     palette, mask = palette_and_mask(input)
     mask |= palette_and_mask(test)[1]
-    pages, test_pages = (encode_pages(labelled(source), views, mask, jobs) for source in (given, other))
+
+    def encoded(pages: Iterable[Page], mask: Mask) -> list[EncodedPage]:
+        return encode_pages(labelled(pages), views, mask, jobs)
+
+    def encoded_again(mask: Mask) -> list[EncodedPage]:
+        return encoded(read(input), mask)
+
+    pages = encoded(given, mask)
+    if views and method == DEFAULT_METHOD:
+        pages, mask = in_common_form(pages, mask, encoded_again)
+    test_pages = encoded(other, mask)
     if not files:
         protocols.check_mapping(pages + test_pages, mapping)
     classes = palette.names or sorted(protocols.genres_of(pages))

@@ -115,3 +115,13 @@ def test_outside_pages_in_another_form_are_known_again_in_html(form):
     assert not model.scorer.curve.within_palette
     rows = genrebench.predict(invented_pages(count=5, first=100), models=model)
     assert [row["label"] for row in rows] == ["shop"] * 5 + ["forum"] * 5 + [None] * 5
+
+
+def test_the_form_of_a_page_earns_no_score(tmp_path):
+    """Two halves of one genre, of which one came as text without its menu."""
+    menu = b"<nav><a href=/a>Sign in</a> <a href=/b>Contact us</a> <a href=/c>Our other sites</a></nav>"
+    shops = invented_pages(["shop"], 60)
+    as_html = [replace(page, html=menu + page.html).with_label("first") for page in shops[:30]]
+    as_text = [in_form(page, FORMS["text alone"]).with_label("second") for page in shops[30:]]
+    evaluation = genrebench.evaluate(as_html + as_text, folds=3, baselines=False, jobs=1)
+    assert evaluation.accuracy < 0.75

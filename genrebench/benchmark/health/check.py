@@ -19,12 +19,14 @@ from genrebench.benchmark.health.models import hold_out_sources, source_effects,
 from genrebench.benchmark.health.result import Finding, Health, Shortcut
 from genrebench.benchmark.health.spread import by_genre, crossing_sites, mirrors, narrow_genres, spread_of
 from genrebench.core.label_sets import main_genre_sizes, rarest_main_genres
+from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
 from genrebench.document.batch import Documents
 from genrebench.encoders.encoder import Encoder, Matrix, View, one_object_each
 from genrebench.io.readers.benchmark_folder import read_benchmark
+from genrebench.models.common_form import in_common_form
 from genrebench.models.corpus import EncodedPage, examples_of, features_of
 from genrebench.models.folds import make_folds
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
@@ -73,9 +75,13 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
 
     sampled_ids = set(RandomOrder(info.seed, "health").sample((page.id for page in pages), SAMPLE_PAGES))
     with_baselines = len(pages) <= BASELINE_PAGES
-    needed = (page for page in read_benchmark(folder) if with_baselines or page.id in sampled_ids)
     views = [*views_for([DEFAULT_METHOD], baselines=with_baselines), _CUES]
-    encoded = encode_pages(needed, views, info.mask, jobs)
+
+    def encoded_with(mask: Mask) -> list[EncodedPage]:
+        needed = (page for page in read_benchmark(folder) if with_baselines or page.id in sampled_ids)
+        return encode_pages(needed, views, mask, jobs)
+
+    encoded = encoded_with(info.mask)
     sampled = [item for item in encoded if item.page.id in sampled_ids]
     sample, cues = [item.page for item in sampled], features_of(sampled).objects(_CUES) if sampled else []
 
@@ -86,10 +92,11 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
         return replace(health, findings=[*findings, Finding("too_small", text)])
     guessed = health.shortcuts + _by_content(sample, cues, info.palette)
     findings += shortcuts.giveaways(guessed, len(sample))
+    encoded = in_common_form(encoded, info.mask, encoded_with)[0]
     if with_baselines:
         baselines += model_baselines([item.page for item in encoded], examples_of(encoded, info.palette))
     health = replace(health, findings=findings, shortcuts=guessed, baselines=baselines)
-    return _with_models(health, sampled, info.palette)
+    return _with_models(health, [item for item in encoded if item.page.id in sampled_ids], info.palette)
 
 
 def _by_provenance(pages: Sequence[Page], palette: Palette) -> list[Shortcut]:
