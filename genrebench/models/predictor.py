@@ -14,7 +14,7 @@ from genrebench.io.files import StrPath
 from genrebench.io.tables import Row
 from genrebench.models.model import SHIPPED, Model, load_model
 from genrebench.models.predictions import ModelColumns, PredictionBatch
-from genrebench.models.scorer import FOREIGN, Judgement
+from genrebench.models.scorer import FOREIGN, Judgement, sure_labels
 from genrebench.models.thresholds import thresholds_by_form
 
 _DIGITS = 6
@@ -83,9 +83,9 @@ class Predictor:
         columns.forms[:] = forms
         threshold = np.take(thresholds, forms)
         if model.palette.multi_label:
-            # A genre's own confidence is lower than that of the best as its probability is.
-            of_best = judgement.probabilities / judgement.probabilities.max(axis=1, keepdims=True)
-            columns.sure_labels[of_best * columns.confidence[:, None] < threshold[:, None]] = False
+            columns.sure_labels[:] = sure_labels(
+                judgement.best_labels, judgement.probabilities, columns.confidence, threshold
+            )
         # Each reason overrules those before it.
         columns.reasons[columns.confidence < threshold] = "low_confidence"
         columns.reasons[judgement.abstains] = model.scorer.reason_to_abstain

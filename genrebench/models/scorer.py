@@ -49,6 +49,15 @@ def only_best(probabilities: Floats) -> NDArray[np.bool_]:
     return probabilities.argmax(axis=1)[:, None] == np.arange(probabilities.shape[1])
 
 
+def sure_labels(
+    best_labels: NDArray[np.bool_], probabilities: Floats, confidence: Floats, threshold: float | Floats
+) -> NDArray[np.bool_]:
+    """Those of the `best_labels` that pass the threshold, which is one for all pages or for each."""
+    # A genre's own confidence is lower than that of the best as its probability is.
+    of_best = probabilities / probabilities.max(axis=1, keepdims=True)
+    return best_labels & (of_best * confidence[:, None] >= np.reshape(threshold, (-1, 1)))
+
+
 class Scorer(ABC):
     method: ClassVar[str]
     reason_to_abstain: ClassVar[str]

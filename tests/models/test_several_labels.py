@@ -9,7 +9,7 @@ import pytest
 import genrebench
 from genrebench.core.palette import Genre, Palette
 from genrebench.io.tables import write_rows
-from tests.invented import invented_page
+from tests.invented import invented_page, invented_pages
 
 # By the invented genres that a page is made of, its labels. A recipe is a kind of guide.
 KINDS = {
@@ -87,3 +87,11 @@ def test_the_method_of_one_label_says_so():
 def test_a_declared_parent_comes_with_its_subgenre_and_a_rare_pair_is_no_tree():
     palette = Palette("", (Genre("news", parent="story"),)).for_label_sets([{"news", "ad"}, {"ad"}, {"poem"}])
     assert palette.names == ("ad", "news", "poem", "story") and palette.parents == {"news": "story"}
+
+
+def test_a_subgenre_that_is_a_guess_is_not_said_to_get_its_label():
+    shops = invented_pages(["shop"], 60)
+    halves = [replace(page, labels=frozenset({"shop", "ab"[at % 2]})) for at, page in enumerate(shops)]
+    held_out = genrebench.train(halves + invented_pages(["blog"])).scores["held_out_genres"]
+    assert held_out["shop"]["labelled"] > 0.9
+    assert all(held_out[half]["labelled"] < held_out[half]["recall"] - 0.1 for half in "ab")

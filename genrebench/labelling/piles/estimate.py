@@ -11,7 +11,7 @@ from genrebench.benchmark.evaluation.precision import percent_range, wilson_inte
 from genrebench.core.label_origins import PERSON, describe_origins
 from genrebench.labelling.piles.learner import Learner
 from genrebench.labelling.piles.workbench import Snapshot
-from genrebench.models.scorer import Judgement, Scorer, only_best
+from genrebench.models.scorer import Judgement, Scorer, sure_labels
 
 _FIRST_POINT = 25  # of the learning curve; each further one has twice the labels
 _ENOUGH_PAGES_OF_A_GENRE = 10
@@ -100,11 +100,8 @@ def estimate(labels: Snapshot, learner: Learner) -> Estimate | None:
 
 def predicted_genres(scorer: Scorer, judgement: Judgement) -> list[set[str]]:
     """At the default threshold."""
-    is_sure = (judgement.confidence >= scorer.threshold) & ~judgement.abstains
-    is_top = only_best(judgement.probabilities)
-    given = (
-        judgement.best_labels & is_sure[:, None] & (is_top | (judgement.probabilities >= scorer.threshold))
-    )
+    answers = judgement.best_labels & ~judgement.abstains[:, None]
+    given = sure_labels(answers, judgement.probabilities, judgement.confidence, scorer.threshold)
     return [{scorer.genres[at] for at in np.flatnonzero(row)} for row in given]
 
 

@@ -11,6 +11,7 @@ from genrebench.models.held_out import HeldOutPages
 from genrebench.models.multiview.fusion import Posterior
 from genrebench.models.multiview.training import Fitted, Training
 from genrebench.models.precision import PrecisionCurve
+from genrebench.models.scorer import sure_labels
 
 _FOLDS = 5
 THRESHOLD = 0.6  # most pages above it are far above it
@@ -43,7 +44,7 @@ def measure(fitted: Fitted, posterior: Posterior) -> None:
         return
     # A page of no genre has a `best` too, but it only counts against the genre if it seems to fit.
     answers = posterior.best_labels & (inside | (posterior.fit >= 0.5))[:, None]
-    labels = answers & (posterior.confidence >= scorer.threshold)[:, None]
+    labels = sure_labels(answers, posterior.probabilities, posterior.confidence, scorer.threshold)
     by_genre = {
         "precision": _share(truth, among=answers),
         "recall": _share(answers, among=truth),
