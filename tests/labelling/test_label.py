@@ -214,3 +214,12 @@ def test_the_first_few_labels_are_enough_to_choose_by(tmp_path, answers):
 def test_ids_that_pandas_wrote_as_fractions_are_found(tmp_path):
     (tmp_path / "sheet.csv").write_text("id,label\n7.0,shop\n")
     assert imported(tmp_path / "a", tmp_path / "sheet.csv", [Page("7", text="Two mugs")]) == {"7": ["shop"]}
+
+
+def test_the_labels_under_audit_do_not_pass_for_a_persons(tmp_path):
+    pages = pile()
+    rows = ({"id": page.id, "palette": "theirs", "label": "shop", "confidence": 0.9} for page in pages)
+    write_rows(tmp_path / "predicted.csv", rows)
+    genrebench.audit(tmp_path / "predicted.csv", pages=pages, export=tmp_path / "sheet.csv")
+    with pytest.raises(InputError, match="audit --verdicts"):
+        imported(tmp_path / "mine", tmp_path / "sheet.csv")

@@ -44,11 +44,14 @@ def export_sheet(path: StrPath, workbench: Workbench, pages: Sequence[str]) -> N
 
 def first_row_of(path: StrPath) -> Row:
     try:
-        return next(read_rows(path, needs=_ANSWER_COLUMNS), {})
+        row = next(read_rows(path, needs=_ANSWER_COLUMNS), {})
     except MissingColumn:
         raise InputError(
             f"{path} has no column 'label', and is no Label Studio export; name one so."
         ) from None
+    if row.keys() >= {"palette", "verdict"}:  # its `label` is what was judged, often a model's
+        raise InputError(f"{path} holds an audit's verdicts, not labels; read it with `audit --verdicts`.")
+    return row
 
 
 def import_sheet(path: StrPath, workbench: Workbench, annotator: str | None) -> None:
