@@ -74,7 +74,7 @@ def train(
         return
     _print_genres(model)
     print(f"\nWrote {output} (digest {model.digest}; languages: {', '.join(model.languages) or 'any'}).")
-    if "held_out_accuracy" in model.scores:
+    if "held_out_accuracy" in model.scores and len(model.pages) > 1:
         before = ", without the unlabelled" if unlabelled and method == "multiview" else ""
         print(f"Accuracy on held-out training pages{before}: {model.scores['held_out_accuracy']:.1%}.")
     if "held_out_micro_f1" in model.scores:

@@ -33,10 +33,13 @@ def features_of(pages: Sequence[EncodedPage]) -> Features:
     return joined[np.array([first_rows[id(item.features)] + item.row for item in pages])]
 
 
-def examples_of(pages: list[EncodedPage], palette: Palette) -> Examples:
-    """Labelled pages as examples. The palette is narrowed or widened to the labels that occur."""
+def examples_of(pages: list[EncodedPage], palette: Palette, has_outside: bool = False) -> Examples:
+    """Labelled pages as examples. The palette is narrowed or widened to the labels that occur.
+
+    One genre is enough if the caller has outside pages to set against it.
+    """
     palette = palette.for_label_sets(item.page.labels for item in pages)
-    if len(palette.genres) < 2:
+    if len(palette.genres) < (1 if has_outside else 2):
         found = f"only the genre '{palette.names[0]}'" if palette.genres else "no labelled pages"
         raise InputError(
             f"The input has {found}; give pages of two or more genres, "

@@ -23,7 +23,7 @@ class TrainingPages:
     mask: Mask = NO_MASK
 
     def examples(self) -> Examples:
-        inside = examples_of(self.labelled, self.palette)
+        inside = examples_of(self.labelled, self.palette, has_outside=bool(self.outside))
         return Examples(
             features_of(self.labelled + self.outside),
             np.concatenate((inside.labels, np.full(len(self.outside), OUTSIDE))),

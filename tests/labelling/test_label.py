@@ -223,3 +223,16 @@ def test_the_labels_under_audit_do_not_pass_for_a_persons(tmp_path):
     genrebench.audit(tmp_path / "predicted.csv", pages=pages, export=tmp_path / "sheet.csv")
     with pytest.raises(InputError, match="audit --verdicts"):
         imported(tmp_path / "mine", tmp_path / "sheet.csv")
+
+
+def test_one_genre_is_learnt_against_the_pages_of_none(tmp_path):
+    pages = invented_pages(count=12)
+    rows = ({"id": page.id, "label": "shop" if page.label == "shop" else "none"} for page in pages)
+    write_rows(tmp_path / "s.csv", rows)
+    summary = genrebench.label(
+        pile(pages), tmp_path / "a", genres="shop", import_from=tmp_path / "s.csv", jobs=1
+    )
+    assert summary.estimate.genres["shop"].precision == 1
+    genrebench.train(tmp_path / "a", tmp_path / "m", jobs=1)
+    rows = genrebench.predict(invented_pages(count=3, first=100), models=tmp_path / "m", explain=True)
+    assert [row["label"] for row in rows] == ["shop"] * 3 + [None] * 6

@@ -37,8 +37,12 @@ class Learner:
         return [id for id in ids if self._encoded[id]]
 
     def train(self, labels: Mapping[str, Label], palette: Palette) -> Scorer | None:
-        """None until two genres have pages. The scorer knows only the genres that do."""
-        if len({genre for label in labels.values() for genre in label.genres}) < 2:
+        """None until two genres have pages, or the only one and "none". It knows only those that do."""
+        is_alone = len(palette.genres) == 1
+        if (
+            len({name for label in labels.values() for name in (label.names if is_alone else label.genres)})
+            < 2
+        ):
             return None
         pages = [self._alone(id, labels[id].genres) for id in self.encode(labels)]
         inside, outside = (
