@@ -123,3 +123,8 @@ def test_a_benchmark_of_format_3_opens_whole(tmp_path):
     info, first = benchmark_info(folder), min(genrebench.read(folder), key=lambda page: page.id)
     assert first.columns == {"topics": ["cats"], "year": 2020}
     assert (info.version, info.rebuilds[0].added, info.leaderboard[0].system) == (2, 1, "invented")
+
+
+def test_the_card_keeps_its_words_apart(built):
+    card = (built[1].folder / "README.md").read_text("utf-8")
+    assert "| ne (in NA) |" in card and " pages' labels" in card
