@@ -236,3 +236,11 @@ def test_one_genre_is_learnt_against_the_pages_of_none(tmp_path):
     genrebench.train(tmp_path / "a", tmp_path / "m", jobs=1)
     rows = genrebench.predict(invented_pages(count=3, first=100), models=tmp_path / "m", explain=True)
     assert [row["label"] for row in rows] == ["shop"] * 3 + [None] * 6
+
+
+def test_a_genre_with_a_comma_can_be_one_of_several(tmp_path):
+    write_rows(tmp_path / "s.csv", [{"id": "shop-0", "label": "help, faq + shop"}])
+    genrebench.label(
+        pile(), tmp_path / "a", genres=["shop", "help, faq"], import_from=tmp_path / "s.csv", jobs=1
+    )
+    assert Labelling.read(tmp_path / "a").label_of("shop-0").names == ["help, faq", "shop"]

@@ -20,7 +20,7 @@ from genrebench.labelling.reading_text import reading_text
 
 _EXCERPT_CHARACTERS = 2000
 _ANSWER_COLUMNS = ("label", "annotations", "annotation_id")  # the last two are Label Studio's
-_SEPARATOR = re.compile(r"[+,;|]")
+_SEPARATORS = "+,;|"
 
 
 def export_sheet(path: StrPath, workbench: Workbench, pages: Sequence[str]) -> None:
@@ -116,9 +116,14 @@ def _genres_in(row: Row, labelling: Labelling, place: str) -> frozenset[str] | N
         alike = [genre for genre in known if genre.casefold() == name.casefold()]
         return name if name in known else alike[0] if len(alike) == 1 else None
 
+    def names_in(cell: str) -> list[str]:
+        """A name may hold a separator itself, so each is tried alone first."""
+        readings = [[cell], *(_split(cell, marks) for marks in (*_SEPARATORS, _SEPARATORS))]
+        return next((names for names in readings if all(map(spelt_right, names))), readings[-1])
+
     genres = set()
     for cell in as_labels(row.get("label")):
-        for typed in [cell] if spelt_right(cell) else filter(None, map(str.strip, _SEPARATOR.split(cell))):
+        for typed in names_in(cell):
             if (genre := spelt_right(typed)) is None:
                 raise InputError(
                     f"{place}: '{typed[:40]}' is no genre; add it to --genres, or {suggest(typed, known)}"
@@ -127,6 +132,10 @@ def _genres_in(row: Row, labelling: Labelling, place: str) -> frozenset[str] | N
     if NO_GENRE in genres and len(genres) > 1:
         raise InputError(f"{place} has '{NO_GENRE}' beside a genre; remove one of them.")
     return frozenset(genres - {NO_GENRE}) if genres else None
+
+
+def _split(cell: str, marks: str) -> list[str]:
+    return [name for part in re.split(f"[{re.escape(marks)}]", cell) if (name := part.strip())]
 
 
 def _predicted(path: StrPath, workbench: Workbench) -> Iterator[tuple[str, Label]]:
