@@ -1,5 +1,6 @@
 """`train`: labelled pages in, a model out."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -22,12 +23,13 @@ from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import MODEL
 from genrebench.models.common_form import in_common_form
-from genrebench.models.corpus import EncodedPage, fingerprint_of, labelled
+from genrebench.models.corpus import EncodedPage, fingerprint_of, labelled, sites_of
 from genrebench.models.estimator import MOST_TAUGHT, GenreClassifier, most_unlabelled
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.models.model import Model
 from genrebench.models.multiview.background import checked_corpora
 from genrebench.models.multiview.classifier import DEFAULT_VIEWS
+from genrebench.models.multiview.training import LEAST_SITES
 from genrebench.models.training import TrainingPages, fit_model
 from genrebench.scale.encoding import encode_pages, sample_encoded
 
@@ -126,6 +128,11 @@ def train(
         if pages.labelled:
             say(f"Training on {len(pages.labelled):,} labelled pages.")
         model = fit_model(classifier, pages)
+        if method == DEFAULT_METHOD and (narrow := _genres_of_few_sites(examples)):
+            say(
+                f"Fewer than {LEAST_SITES} sites hold all pages of {', '.join(narrow)}. Single pages are "
+                "held out there, so their figures and confidence may not hold on other sites; add sites."
+            )
         if unlearnt := model.scores.get("unlearnt_genres"):
             say(
                 f"Not learnt: {', '.join(unlearnt)}. Few of the held-out pages get that label rightly; "
@@ -150,6 +157,14 @@ def _classifier(
         (view,) = PretrainedEncoder.named(encoder).views
         classifier.set_params(**{"views": (*DEFAULT_VIEWS, view)} if keep_encoder else {"teacher": view})
     return classifier
+
+
+def _genres_of_few_sites(pages: list[EncodedPage]) -> list[str]:
+    sites = defaultdict[str, list[str]](list)
+    for item, site in zip(pages, sites_of(pages), strict=True):
+        for genre in item.page.labels:
+            sites[genre].append(site)
+    return sorted(genre for genre, own in sites.items() if len(set(own)) < min(LEAST_SITES, len(own)))
 
 
 def _at_least_one(pool: Iterator[Page]) -> Iterator[Page]:

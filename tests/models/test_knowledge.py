@@ -125,3 +125,9 @@ def test_the_form_of_a_page_earns_no_score(tmp_path):
     as_text = [in_form(page, FORMS["text alone"]).with_label("second") for page in shops[30:]]
     evaluation = genrebench.evaluate(as_html + as_text, folds=3, baselines=False, jobs=1)
     assert evaluation.accuracy < 0.75
+
+
+def test_figures_from_one_site_do_not_pass_for_those_of_new_sites(capsys):
+    shops = [replace(page, url=f"https://shop.example/{page.id}") for page in invented_pages(["shop"], 6)]
+    genrebench.train(shops + invented_pages(["blog"], 6))
+    assert "hold all pages of shop. Single pages" in capsys.readouterr().err

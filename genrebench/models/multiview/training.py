@@ -21,7 +21,7 @@ from genrebench.models.multiview.ridge import STAYS, HoldOut, Rows, Targets, Vie
 from genrebench.models.multiview.scorer import MultiViewScorer
 from genrebench.models.scorer import Floats
 
-_LEAST_SITES = 3
+LEAST_SITES = 3
 # What a model does in new languages shows on so many pages, of so many languages that are left out in turn.
 _LEAST_FOREIGN_PAGES, _LEAST_FOREIGN_LANGUAGES = 100, 3
 _LEAST_FOREIGN_ACCURACY = 0.8  # on the surer half of them
@@ -162,7 +162,7 @@ def _groups_to_hold_out(sites: np.ndarray, classes: Rows, pages: int) -> Rows:
     numbered = np.unique(sites, return_inverse=True)[1]
     sites_of_class = np.bincount(np.unique(np.column_stack((classes, numbered)), axis=0)[:, 0])
     groups = np.arange(pages) + len(numbered)
-    by_site = np.flatnonzero(sites_of_class[classes] >= _LEAST_SITES)
+    by_site = np.flatnonzero(sites_of_class[classes] >= LEAST_SITES)
     groups[by_site] = numbered[by_site]
     return groups
 
