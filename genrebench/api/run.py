@@ -57,7 +57,7 @@ def run(
     seed: int = 0,
     jobs: int | None = None,
 ) -> Run:
-    """Crawl, build, evaluate, co-train on the unlabelled pages, predict them, and write `report.html`.
+    """Crawl, build, evaluate, train, predict and compare the unlabelled pages, and write `report.html`.
 
     The same call again resumes, and redoes only the steps whose input changed. A `notice` heads the report.
     """

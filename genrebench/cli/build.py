@@ -35,7 +35,7 @@ def build(
         ),
     ] = None,
     verdicts: Annotated[
-        list[Path] | None, typer.Option(metavar="FILE", help="Drop the pages that this audit judged wrong.")
+        list[Path] | None, typer.Option(metavar="FILE", help="Correct or drop the labels judged wrong there.")
     ] = None,
     language: LanguageOption = None,
     pages_per_site: Annotated[int | None, typer.Option(min=1, help="Keep at most so many of a site.")] = None,

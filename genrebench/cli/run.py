@@ -22,7 +22,7 @@ def run(
     jobs: JobsOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Crawl, build, evaluate, co-train, predict and report. The same command again resumes."""
+    """Crawl, build, evaluate, train, predict, compare and report. The same command again resumes."""
     from genrebench.api.crawl import CrawlFailed
 
     try:

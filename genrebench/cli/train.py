@@ -15,7 +15,8 @@ def train(
     inputs: InputsArgument,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")],
     unlabelled: Annotated[
-        list[str] | None, typer.Option(metavar="INPUT", help="Pages to co-train on, such as a random crawl.")
+        list[str] | None,
+        typer.Option(metavar="INPUT", help="Pages to co-train on, if nearly all fit a genre."),
     ] = None,
     outside: Annotated[
         list[str] | None, typer.Option(metavar="INPUT", help="Pages known to fit no genre.")

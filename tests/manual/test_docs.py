@@ -1,8 +1,6 @@
 import json
 import re
-import shlex
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -10,20 +8,12 @@ import genrebench
 from scripts import check_wheels
 from scripts.write_commands import PAGE, reference
 from tests.benchmark.pages import collection
-from tests.commands import run_python
 from tests.crawler.servers import LocalWeb, write_list, write_recipe
+from tests.manual.examples import ROOT, WALK_THROUGHS, blocks, examples, run_examples
 
-ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page):
-    return re.findall(r"```(\w+)\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
-
-
-def examples(page):
-    """`sh` blocks need the web or a person, and are not run."""
-    return [(language, code) for language, code in blocks(page) if language in ("console", "python")]
+# The walk-throughs have tests of their own.
+PAGES_WITH_EXAMPLES = [page for page in PAGES if examples(page) and page not in WALK_THROUGHS]
 
 
 @pytest.fixture
@@ -44,23 +34,15 @@ def readers_folder(page, tmp_path):
         yield tmp_path
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run_in_order(page, cli, readers_folder, monkeypatch, request):
-    monkeypatch.setenv("HF_HOME", str(readers_folder / "hf"))
-    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
-    for language, code in examples(page):
-        if language == "python":
-            (readers_folder / "example.py").write_text(code, "utf-8")
-            done = run_python("example.py", cwd=readers_folder)
-            assert done.returncode == 0, done.stderr
+@pytest.mark.parametrize("page", PAGES_WITH_EXAMPLES, ids=lambda page: page.name)
+def test_the_examples_run_in_order(page, cli, readers_folder, request):
+    def run(arguments):
+        if arguments == ["demo", "demo"]:  # the demo's own tests run it so
+            shutil.copytree(request.getfixturevalue("first_demo").folder, readers_folder / "demo")
         else:
-            for line in code.splitlines():
-                program, *arguments = shlex.split(line)
-                assert program == "genrebench"
-                if arguments == ["demo", "demo"]:  # the demo's own tests run it so
-                    shutil.copytree(request.getfixturevalue("first_demo").folder, readers_folder / "demo")
-                else:
-                    cli(*arguments, cwd=readers_folder)
+            cli(*arguments, cwd=readers_folder)
+
+    run_examples(page, readers_folder, run)
 
 
 def test_the_command_reference_is_current():
