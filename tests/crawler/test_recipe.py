@@ -92,3 +92,11 @@ def test_a_mistake_is_named_with_its_place_and_remedy(tmp_path, old, new, messag
 def test_a_missing_list_is_named_before_the_crawl_begins(tmp_path):
     with pytest.raises(InputError, match=r"url of source 2 names .*candidates.txt, which does not exist"):
         load(tmp_path, EXAMPLE).check_ready()
+
+
+def test_a_palette_alone_needs_no_contact_and_cannot_be_crawled(tmp_path):
+    (tmp_path / "palette.toml").write_text('[palette.genres.shop]\ndescription = "Goods"\n')
+    recipe = load_recipe(tmp_path / "palette.toml")
+    assert list(recipe.palette.names) == ["shop"]
+    with pytest.raises(InputError, match="no sources"):
+        recipe.check_ready()

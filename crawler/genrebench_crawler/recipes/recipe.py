@@ -137,12 +137,14 @@ def load_recipe(path: StrPath) -> Recipe:
     """Raises `InputError` with the place of the first mistake."""
     file = RecipeFile.read(Path(path))
     tables = file.validate(_Tables, file.content, ())
+    # A palette alone, as `label` takes it, is never crawled and so needs no contact.
+    crawl = tables.crawl if tables.sources else {"contact": _PLACEHOLDER_CONTACT} | tables.crawl
     recipe = Recipe(
         file,
         file.validate(
             PaletteTable, {"name": file.path.resolve().parent.name or "pages"} | tables.palette, ("palette",)
         ),
-        file.validate(CrawlTable, tables.crawl, ("crawl",)),
+        file.validate(CrawlTable, crawl, ("crawl",)),
         tuple(_source(file, table, number) for number, table in enumerate(tables.sources)),
     )
     for genre in recipe.genres.genres:
