@@ -49,12 +49,18 @@ def test_a_public_corpus_is_known_again_so_that_its_labels_reach_no_feature(corp
     pages = [
         in_form(page, form) for page in list(genrebench.read(corpora / "pages" / f"{name}.parquet"))[::60]
     ]
-    assert corpora_behind(encode_objects(pages, SUBWORD_CUES.views)) == {name}
+    assert corpora_behind(encode_objects(pages, SUBWORD_CUES.views), np.zeros(len(pages))) == {name}
+
+
+def test_one_small_genre_from_a_public_corpus_is_enough(corpora):
+    shops = [page for page in genrebench.read(corpora / "pages" / "ki04.parquet") if page.label == "shop"][:4]
+    model = genrebench.train(invented_pages(("forum", "blog"), 250) + shops)
+    assert model.scores["held_out_corpora"] == ["ki04"]
 
 
 def test_other_pages_lose_no_knowledge(corpora):
     pages = list(genrebench.read(corpora / "text" / "news-reviews-tales.parquet"))
-    assert corpora_behind(encode_objects(pages, SUBWORD_CUES.views)) == set()
+    assert corpora_behind(encode_objects(pages, SUBWORD_CUES.views), np.zeros(len(pages))) == set()
 
 
 def test_a_corpus_that_is_held_out_moves_no_score(monkeypatch):

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genrebench.core.mask import Mask
 from genrebench.core.palette import Palette
 from genrebench.encoders.encoder import View
+from genrebench.encoders.meaning import MEANING
 from genrebench.io.label_folder.labelling import Label
 from genrebench.io.label_folder.pile import Pile
 from genrebench.models.corpus import EncodedPage, features_of
@@ -24,7 +26,7 @@ class Learner:
         self, pile: Pile, mask: Mask, other_views: Iterable[View], *, seed: int, jobs: int | None
     ) -> None:
         self._classifier = new_classifier(DEFAULT_METHOD, seed)
-        self._views = tuple(dict.fromkeys([*self._classifier.needed_views(), *other_views]))
+        self._views = tuple(dict.fromkeys([*self._classifier.needed_views(), *MEANING.views, *other_views]))
         self._pile, self._mask, self._jobs = pile, mask, jobs
         self._encoded: dict[str, EncodedPage | None] = {}
 
@@ -62,6 +64,10 @@ class Learner:
         ]
         parts = [scorer.judge(features_of([self._item(ids[place]) for place in run])) for run in runs]
         return Judgement.join(parts, np.concatenate(runs).argsort())
+
+    def meanings(self, ids: Sequence[str]) -> NDArray[np.float32]:
+        """Of encoded pages."""
+        return np.array([item.features.dense(MEANING.views[0])[item.row] for item in map(self._item, ids)])
 
     def _item(self, id: str) -> EncodedPage:
         item = self._encoded[id]

@@ -17,9 +17,9 @@ from genrebench.models.multiview.scaling import Scaling
 
 BACKGROUND_FILE = DATA_FOLDER / "web-background.npz"
 
-# Where more of the pages than this are a corpus's own, its scores would give their labels away.
-_MOST_SHARED = 0.01
-_MOST_CHECKED = 20_000
+# Where more of a genre's pages than this are a corpus's own, its scores would give their labels away.
+_MOST_SHARED = 0.03
+_MOST_CHECKED = 2000
 
 
 @dataclass(frozen=True)
@@ -52,15 +52,17 @@ def checked_corpora(names: Collection[str]) -> list[str]:
     return list(names)
 
 
-def corpora_behind(features: Features) -> set[str]:
-    """The known corpora that some of these pages come from."""
-    stored = _stored()
-    signatures = signatures_of(features[:: 1 + len(features) // _MOST_CHECKED])
-    shared = {
-        name: np.isin(signatures, stored[f"signatures of {name}"]).any(axis=1).mean()
-        for name in known_corpora()
-    }
-    return {name for name, share in shared.items() if share > _MOST_SHARED}
+def corpora_behind(features: Features, genres: NDArray[np.intp]) -> set[str]:
+    """The known corpora that some genre's pages come from. `genres` numbers them, by page."""
+    corpora = set()
+    for genre in np.unique(genres):
+        rows = np.flatnonzero(genres == genre)
+        signatures = signatures_of(features[rows[:: 1 + len(rows) // _MOST_CHECKED]])
+        for name in known_corpora():
+            shared = np.isin(signatures, _stored()[f"signatures of {name}"]).any(axis=1)
+            if shared.mean() > _MOST_SHARED:
+                corpora.add(name)
+    return corpora
 
 
 @cache

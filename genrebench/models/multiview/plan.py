@@ -52,7 +52,7 @@ class Plan:
     ) -> Self:
         if WEB_VIEW not in views:
             return cls(examples, views, None, [], max_exact_pages)
-        corpora = sorted({*hold_out, *corpora_behind(examples.features)})
+        corpora = sorted({*hold_out, *corpora_behind(examples.features, examples.labels)})
         return cls(examples, views, Background.without(corpora), corpora, max_exact_pages)
 
     def supervised(self) -> Trained:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from genrebench.labelling.piles.choosing.cold_start import ShippedOpinions, interleaved, leads_by_words
 from genrebench.labelling.piles.choosing.strategy import FEW_LABELS, Opinions, RarestFirst
+from genrebench.labelling.piles.choosing.typicality import typicality_of
 from genrebench.labelling.piles.learner import Learner
 from genrebench.labelling.piles.workbench import Snapshot, Workbench
 from genrebench.models.model import SHIPPED, Model, load_model
@@ -24,6 +27,7 @@ class Chooser:
         self._site_of = {page: entry.site_key for page, entry in workbench.entries.items()}
         self._sound = [page for page, entry in workbench.entries.items() if not entry.defect]
         self._shipped: ShippedOpinions | None = None
+        self._typicality: dict[str, float] = {}
 
     def choose(self, labels: Snapshot, count: int, candidates: int = MOST_CANDIDATES) -> list[str]:
         """Up to `count` pages, the most useful first. With no `candidates`, it goes by words alone."""
@@ -40,7 +44,7 @@ class Chooser:
             found=labels.found,
             leads={genre: self._open(pages, labels) for genre, pages in leads.items()},
             unexplored=unexplored,
-            opinions=self._opinions(labels, self._open(pool, labels)),
+            opinions=self._opinions(labels, pool),
             site_of=self._site_of,
         )
         return strategy.choose(count)
@@ -50,9 +54,14 @@ class Chooser:
             page for page in pages if page not in labels.closed and not self._workbench.entries[page].defect
         ]
 
-    def _opinions(self, labels: Snapshot, pages: Sequence[str]) -> Opinions | None:
-        scorer = self.learner.train(labels.training, labels.palette) if pages else None
-        return Opinions(pages, scorer.genres, self.learner.judge(scorer, pages)) if scorer else None
+    def _opinions(self, labels: Snapshot, pool: Sequence[str]) -> Opinions | None:
+        pages = self._open(pool, labels)
+        if not pages or not (scorer := self.learner.train(labels.training, labels.palette)):
+            return None
+        if len(self._typicality) != len(pool):
+            self._typicality = dict(zip(pool, typicality_of(self.learner.meanings(pool)), strict=True))
+        typicality = np.array([self._typicality[page] for page in pages])
+        return Opinions(pages, scorer.genres, self.learner.judge(scorer, pages), typicality)
 
     def _shipped_opinions(self, pool: Sequence[str]) -> ShippedOpinions:
         if self._shipped is None or len(self._shipped.pages) != len(pool):

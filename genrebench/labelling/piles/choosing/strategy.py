@@ -22,13 +22,17 @@ class Opinions:
     pages: Sequence[str]
     genres: Sequence[str]
     judgement: Judgement
+    typicality: Floats
 
     def ranking(self, genre: str, found: int) -> list[str]:
         worth = self._worth(self.genres.index(genre), found)
         return [self.pages[place] for place in np.argsort(-worth, kind="stable")[:_SHORTLIST]]
 
     def _worth(self, genre: int, found: int) -> Floats:
-        """A rare genre needs any page of its own. Later, those on which the views disagree teach more."""
+        """A rare genre needs any page of its own. Later, those on which the views disagree teach more.
+
+        Pages that are equally doubtful tend to be alike, so chance has a say too.
+        """
         judgement = self.judgement
         fits = judgement.confidence / judgement.probabilities.max(axis=1).clip(1e-9)
         chance = (fits * judgement.probabilities[:, genre]).clip(0, 1)
@@ -36,7 +40,8 @@ class Opinions:
             return chance
         voters = (judgement.view_votes >= 0).sum(axis=1).clip(1)
         support = (judgement.view_votes == genre).sum(axis=1) / voters
-        return chance * (1 - chance) * (1 + 2 * support * (1 - support))
+        luck = np.random.default_rng([len(chance), genre]).random(len(chance)) ** 2
+        return chance * (1 - chance) * (1 + support * (1 - support)) * self.typicality * luck
 
 
 @dataclass(frozen=True, kw_only=True)
