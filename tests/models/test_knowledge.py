@@ -137,3 +137,10 @@ def test_figures_from_one_site_do_not_pass_for_those_of_new_sites(capsys):
     shops = [replace(page, url=f"https://shop.example/{page.id}") for page in invented_pages(["shop"], 6)]
     genrebench.train(shops + invented_pages(["blog"], 6))
     assert "hold all pages of shop. Single pages" in capsys.readouterr().err
+
+
+def test_a_few_unlabelled_pages_of_no_genre_are_not_taught_as_one():
+    strays = invented_pages(["recipe"], count=5, first=300)
+    model = genrebench.train(invented_pages(), unlabelled=invented_pages(count=30, first=100) + strays)
+    assert model.note.startswith("Co-trained")
+    assert not any(row["label"] for row in genrebench.predict(strays, models=model))
