@@ -24,8 +24,13 @@ WORKS = (
     ("texts in Parquet", "formats", 6, ".parquet"),
     ("texts in gzipped JSON Lines", "formats", 6, ".jsonl.gz"),
     ("HTML in Parquet", "wcxb-dev", 3, ".parquet"),
+    ("the shipped model", "registers", 3, ".parquet"),
 )
-FEW_PAGES = {"formats": 200, "wcxb-dev": 20}  # enough for `predict` to start a worker and load numba
+FEW_PAGES = {
+    "formats": 200,
+    "wcxb-dev": 20,
+    "registers": 200,
+}  # enough for `predict` to start a worker and load numba
 
 
 def write_input(table: pa.Table, path: Path) -> Path:
@@ -58,13 +63,16 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         for work, usual, times, suffix in WORKS:
-            name = options.texts if usual == "formats" else options.pages
+            name = {"formats": options.texts, "wcxb-dev": options.pages}.get(usual, usual)
             table, ours, theirs = (
                 pq.read_table(corpus(name)),
                 folder / f"{name}.model",
                 folder / f"{name}.bin",
             )
-            if not ours.exists():
+            if usual == "registers":
+                genrebench.load_model(usual).save(ours)
+                train_fasttext([row | {"label": row["label"][0]} for row in table.to_pylist()], theirs)
+            elif not ours.exists():
                 genrebench.train(corpus(name), ours, all_splits=True)
                 train_fasttext(table.to_pylist(), theirs)
             few = write_input(table[: FEW_PAGES[usual]], folder / f"few{suffix}")

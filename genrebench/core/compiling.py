@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import njit, types
+from numba.core import cgutils
 from numba.core.event import Event, Listener, register
 from numba.extending import intrinsic, overload, register_jitable
 
@@ -43,16 +44,20 @@ class _FirstCompilation(Listener):
 register("numba:compile", _FirstCompilation())
 
 
-def compile_function(function: Function, allocates: bool, memory_readers: dict[Function, int]) -> Function:
+def compile_function(
+    function: Function, allocates: bool, memory_readers: dict[Function, int], prefetch: Function
+) -> Function:
     """`memory_readers` are the functions that stand for a load of so many bits from an address."""
     digest = hashlib.sha256(Path(__file__).read_bytes() + repr(allocates).encode())
     with _registering:
-        for part in _parts_of(function, set(memory_readers)):
+        for part in _parts_of(function, {*memory_readers, prefetch}):
             digest.update(_frozen_form(part))
             if isinstance(part, FunctionType) and part not in _known_to_numba:
                 _known_to_numba.add(part)
                 if part in memory_readers:
                     _register_memory_reader(part, memory_readers[part])
+                elif part is prefetch:
+                    _register_prefetch(part)
                 else:
                     # Helpers allocate nothing, and without reference counting calls are far cheaper.
                     register_jitable(forceinline=hasattr(part, "is_inlined"), _nrt=False)(part)
@@ -104,3 +109,20 @@ def _register_memory_reader(reader: Function, bits: int) -> None:
 
     load: Any = intrinsic(lambda context, address: (types.int64(types.int64), generate))
     overload(reader)(lambda address: lambda address: load(address))
+
+
+def _register_prefetch(prefetch: Function) -> None:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind, number = signature.args[0], ir.IntType(32)
+        table = context.make_array(kind)(context, builder, arguments[0])
+        cell = cgutils.get_item_pointer(context, builder, kind, table, arguments[1:])
+        cell = builder.bitcast(cell, cgutils.voidptr_t)
+        form = ir.FunctionType(ir.VoidType(), [cell.type, number, number, number])
+        instruction = cgutils.get_or_insert_function(builder.module, form, "llvm.prefetch.p0")
+        builder.call(instruction, [cell, number(0), number(3), number(1)])  # to read, to keep, of data
+        return context.get_dummy_value()
+
+    fetch: Any = intrinsic(
+        lambda context, table, row, column: (types.void(table, types.intp, types.intp), generate)
+    )
+    overload(prefetch)(lambda table, row, column: lambda table, row, column: fetch(table, row, column))

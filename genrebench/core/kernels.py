@@ -58,6 +58,10 @@ def byte_at(address: int) -> int:
     return ctypes.c_uint8.from_address(address).value
 
 
+def fetch_soon(table: Any, row: int, column: int) -> None:
+    """Have the processor bring a cell into its cache, without waiting for it."""
+
+
 def _on_first_use(function: F, allocates: bool) -> F:
     machine_code = None
 
@@ -67,7 +71,7 @@ def _on_first_use(function: F, allocates: bool) -> F:
         if machine_code is None:
             from genrebench.core.compiling import compile_function
 
-            machine_code = compile_function(function, allocates, {word_at: 64, byte_at: 8})
+            machine_code = compile_function(function, allocates, {word_at: 64, byte_at: 8}, fetch_soon)
         return machine_code(*arguments)
 
     return cast(F, run)

@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.core.kernels import kernel
+from genrebench.core.kernels import fetch_soon, kernel
 from genrebench.encoders.sparse import SparseArrays, SparseRows
 
 # Values are rounded to so many steps. A row has length one, so the sums stay within 63 and 31 bits.
 _FINE_STEPS, _COARSE_STEPS = 2**30, 2**11
+_ROWS_AHEAD = 24  # the weights are far larger than the cache, so most of the time goes on waiting for them
 
 
 def to_roots(weights: NDArray[np.float32], largest: int = 127) -> tuple[NDArray[np.int8], float]:
@@ -60,18 +61,20 @@ def _renumber(rows: SparseArrays, chosen: Any, kept: SparseArrays) -> None:
 
 
 @kernel
-def _multiply(rows: SparseArrays, roots: Any, steps: int, sums: Any) -> int:
+def _multiply(rows: SparseArrays, roots: Any, steps: int, sums: Any) -> None:
     """In integers, which give the same bits in both modes."""
-    width, fetched = roots.shape[1], 0
+    width = roots.shape[1]
     for page in range(len(rows.starts)):
         start, end = rows.starts[page], rows.ends[page]
         columns, values, own_sums = rows.columns[start:end], rows.values[start:end], sums[page * width :]
-        # A loop this short has many rows fetched from memory at once, which the next then finds in the cache.
-        for column in columns:
-            fetched |= roots[column, 0] | roots[column, width - 1]
-        for at in range(len(columns)):
-            column, value = columns[at], round(1.0 * values[at] * steps)
-            for place in range(width):
-                root = roots[column, place]
-                own_sums[place] += root * abs(root) * value
-    return fetched  # or the compiler would drop that loop
+        for at in range(-_ROWS_AHEAD, len(columns)):
+            if at + _ROWS_AHEAD < len(columns):
+                coming = columns[at + _ROWS_AHEAD]
+                fetch_soon(roots, coming, 0)
+                fetch_soon(roots, coming, width // 2)
+                fetch_soon(roots, coming, width - 1)
+            if at >= 0:
+                column, value = columns[at], round(1.0 * values[at] * steps)
+                for place in range(width):
+                    root = roots[column, place]
+                    own_sums[place] += root * abs(root) * value
