@@ -23,7 +23,7 @@ from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import MODEL
 from genrebench.models.common_form import in_common_form
-from genrebench.models.corpus import EncodedPage, fingerprint_of, labelled, sites_of
+from genrebench.models.corpus import EncodedPage, labelled, page_digest, sites_of
 from genrebench.models.estimator import MOST_TAUGHT, GenreClassifier, most_unlabelled
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.models.model import Model
@@ -179,7 +179,7 @@ def _at_least_one(pool: Iterator[Page]) -> Iterator[Page]:
 def _drawn(pages: Iterable[Page], size: int, seed: int) -> Iterator[Page]:
     sample = Reservoir[Page](RandomOrder(seed, "unlabelled"), size)
     for page in pages:
-        sample.offer(fingerprint_of(page).hex(), page)
+        sample.offer(page_digest(page).hex(), page)
     yield from sample.items
 
 
@@ -192,7 +192,7 @@ class _TestSplit:
 
     def __init__(self) -> None:
         self._pages: set[int] = set()
-        self._fingerprints: set[bytes] = set()
+        self._digests: set[bytes] = set()
 
     def set_aside(self, pages: Iterable[Page]) -> Iterator[Page]:
         left_out, is_first_reading = 0, not self._pages
@@ -200,7 +200,7 @@ class _TestSplit:
             if page.split == "test":
                 left_out += 1
                 self._pages.add(self._key(page))
-                self._fingerprints.add(fingerprint_of(page))
+                self._digests.add(page_digest(page))
             else:
                 yield page
         if left_out and is_first_reading:
@@ -208,7 +208,7 @@ class _TestSplit:
 
     def without_copies(self, pages: list[EncodedPage]) -> list[EncodedPage]:
         """As `evaluate` does, where an input has one page in two splits."""
-        return [page for page in pages if page.fingerprint not in self._fingerprints]
+        return [page for page in pages if page.digest not in self._digests]
 
     def keep_out_of(self, pages: Iterable[Page]) -> Iterator[Page]:
         """To be read after `set_aside` has been."""

@@ -37,6 +37,8 @@ class Page:
     columns: Mapping[str, Any] = field(hash=False)  # the others of its row
     input: str | None = field(compare=False)  # the file, folder or address that it was read from
     row: Mapping[str, Any] | None = field(compare=False, repr=False)  # as written, if the reader was asked
+    # Only where the content no longer gives it, as when a benchmark has masked it. See `fingerprint_of`.
+    fingerprint: str | None = field(compare=False, repr=False)
 
     def __init__(
         self,
@@ -60,6 +62,7 @@ class Page:
         label_origin: str | None = None,
         input: str | None = None,
         row: Mapping[str, Any] | None = None,
+        fingerprint: str | None = None,
     ) -> None:
         """`label` is short for `labels` with that one, and wins over them."""
         if label is not _NOT_GIVEN:
@@ -68,7 +71,7 @@ class Page:
             id=id, html=html, text=text, content_type=content_type, url=url, site=site,
             labels=frozenset(labels), source=source, evidence=evidence, fetched_at=fetched_at, split=split,
             file=file, offset=offset, record_id=record_id, problem=problem, columns=columns or {},
-            label_origin=label_origin, input=input, row=row,
+            label_origin=label_origin, input=input, row=row, fingerprint=fingerprint,
         )  # fmt: skip
 
     @property

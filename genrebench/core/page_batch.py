@@ -1,11 +1,13 @@
 """Many pages as columns: what `predict` needs of them, in the form that flows through the engine."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from operator import attrgetter
 from typing import Any, NamedTuple, Protocol, Self, TypeVar
 
-from genrebench.core.page import Page
+from genrebench.core.fingerprints import fingerprint_of_utf8
+from genrebench.core.page import UTF8_HTML, Page, utf8_markup
 from genrebench.core.strings import Strings
 
 T = TypeVar("T")
@@ -48,6 +50,7 @@ class PageBatch:
     archive_places: dict[int, ArchivePlace] = field(default_factory=dict)
     inputs: Sequence[str | None] = ()  # empty where no page has one
     rows: InputRows | None = None  # if the reader was asked to keep them
+    given_fingerprints: dict[int, str] = field(default_factory=dict)  # as `Page.fingerprint`
 
     @classmethod
     def of(cls, pages: Sequence[Page]) -> Self:
@@ -66,7 +69,23 @@ class PageBatch:
                 if page.file or page.record_id
             },
             inputs=[page.input for page in pages],
+            given_fingerprints={at: page.fingerprint for at, page in readable.items() if page.fingerprint},
         )
+
+    def in_utf8(self) -> Self:
+        """For several uses of the markup, as finding its encoding can cost more than parsing it."""
+        recoded = {at: Markup(utf8_markup(*markup), UTF8_HTML) for at, markup in self.markup.items()}
+        return replace(self, markup=recoded)
+
+    def fingerprints(self) -> list[str | None]:
+        texts = self.texts.data.data
+        contents = [texts[start:end].tobytes() for start, end in pairwise(self.texts.bounds.tolist())]
+        for at, markup in self.markup.items():
+            contents[at] = utf8_markup(*markup)
+        fingerprints = list(map(fingerprint_of_utf8, contents))
+        for at, given in self.given_fingerprints.items():
+            fingerprints[at] = given
+        return fingerprints
 
     @property
     def htmls(self) -> list[bytes]:
@@ -95,6 +114,7 @@ class PageBatch:
             archive_places=among(self.archive_places),
             inputs=[self.inputs[at] for at in places if self.inputs],
             rows=self.rows and self.rows.take(places),
+            given_fingerprints=among(self.given_fingerprints),
         )
 
 

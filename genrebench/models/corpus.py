@@ -22,7 +22,7 @@ class EncodedPage(NamedTuple):
     row: int  # among which this is its place
     language: str
     defect: str | None
-    fingerprint: bytes
+    digest: bytes  # of its address and content
 
 
 def features_of(pages: Sequence[EncodedPage]) -> Features:
@@ -59,7 +59,7 @@ def examples_of(pages: list[EncodedPage], palette: Palette, has_outside: bool = 
 
 def sites_of(pages: list[EncodedPage]) -> NDArray[Any]:
     """A page with no site is its own, under a name that its exact copies share."""
-    return np.array([site_of(replace(item.page, id=item.fingerprint.hex())) for item in pages], object)
+    return np.array([site_of(replace(item.page, id=item.digest.hex())) for item in pages], object)
 
 
 def labelled(pages: Iterable[Page]) -> Iterator[Page]:
@@ -70,10 +70,11 @@ def digest_of(pages: list[EncodedPage]) -> str:
     """Names the content and labels of a corpus."""
     digest = hashlib.sha256()
     for item in pages:
-        digest.update(item.fingerprint + (item.page.label or "").encode("utf-8", "replace"))
+        digest.update(item.digest + (item.page.label or "").encode("utf-8", "replace"))
     return digest.hexdigest()[:16]
 
 
-def fingerprint_of(page: Page) -> bytes:
+def page_digest(page: Page) -> bytes:
+    """Of all that a model sees of it."""
     address_and_text = f"{page.url}\n{page.text or '' if not page.html else ''}".encode("utf-8", "replace")
     return hashlib.sha256(address_and_text + (page.html or b"")).digest()[:16]

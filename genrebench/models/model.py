@@ -23,6 +23,7 @@ from genrebench.models.held_out import HeldOutPages
 from genrebench.models.methods import scorer_type
 from genrebench.models.precision import FormThreshold, PrecisionCurve
 from genrebench.models.scorer import Arrays, Scorer
+from genrebench.models.trained_pages import TrainedPages
 
 FORMAT_VERSION = 3
 SHIPPED = ("modern", "ki04", "santini7", "formats", "registers")
@@ -55,6 +56,7 @@ class Model:
     other_languages: tuple[str, ...] = ()  # that it may label too
     # For the forms of page, foreign or not, that were measured by themselves. The rest have the scorer's.
     form_thresholds: dict[int, FormThreshold] = field(default_factory=dict)
+    trained_pages: TrainedPages | None = None  # not recorded before format 4
 
     @property
     def threshold(self) -> float:
@@ -82,8 +84,10 @@ class Model:
                     np.save(member, array, allow_pickle=False)
 
     def _arrays(self) -> Arrays:
-        held_out = self.scorer.held_out
-        return self.scorer.state()[1] | (held_out.to_arrays() if held_out else {})
+        arrays = dict(self.scorer.state()[1])
+        for record in filter(None, (self.scorer.held_out, self.trained_pages)):
+            arrays |= record.to_arrays()
+        return arrays
 
     def _metadata(self) -> dict[str, Any]:
         scorer = self.scorer
@@ -147,6 +151,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     named_views = _VIEWS_OF_FORMAT_1[stored["method"]] if stored["version"] == 1 else stored["views"]
     views = tuple(find_view(**named) for named in named_views)
     held_out = HeldOutPages.taken_from(arrays, len(stored["palette"]["genres"]))
+    trained_pages = TrainedPages.taken_from(arrays)
     scorer = scorer_type(stored["method"]).from_state(views, stored["settings"], arrays)
     scorer.threshold, scorer.note, scorer.held_out = stored["threshold"], stored["note"], held_out
     scorer.curve = stored["curve"] and PrecisionCurve(**stored["curve"])
@@ -163,6 +168,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
             int(form): FormThreshold(each["threshold"], PrecisionCurve(**each["curve"]))
             for form, each in stored.get("form_thresholds", {}).items()
         },
+        trained_pages=trained_pages,
     )
     if len(model.palette.genres) != len(scorer.genres):
         raise ValueError("its palette does not fit its weights")

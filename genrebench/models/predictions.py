@@ -21,7 +21,7 @@ Objects = NDArray[np.object_]
 
 _FIELDS = (
     "id", "url", "palette", "best", "confidence", "votes", "label", "reason", "probabilities", "language",
-    "model", *ArchivePlace._fields, "best_labels", "labels", "input",
+    "model", *ArchivePlace._fields, "best_labels", "labels", "input", "fingerprint", "in_training",
 )  # fmt: skip
 _NO_GENRE = -1
 
@@ -43,6 +43,7 @@ class ModelColumns:
     languages: Objects
     reasons: Objects
     explanations: Objects
+    in_training: Objects  # None where the model keeps no record of its pages
 
     @classmethod
     def blank(cls, model: Model, pages: int) -> Self:
@@ -60,6 +61,7 @@ class ModelColumns:
             languages=np.full(pages, None),
             reasons=np.full(pages, None),
             explanations=np.full(pages, None),
+            in_training=np.full(pages, None),
         )
 
     def overruled(self, reasons: dict[int, str], without_content: Sequence[int]) -> Self:
@@ -98,6 +100,8 @@ class ModelColumns:
             case "best_labels" | "labels":
                 names = (list(compress(self.genres, row)) for row in self.label_set(name).tolist())
                 return np.where(has_best | (name == "labels"), np.fromiter(names, object), None)  # type: ignore[call-overload]
+            case "in_training":
+                return self.in_training
         return {"language": self.languages, "reason": self.reasons, "explanation": self.explanations}[name]
 
 
@@ -105,14 +109,22 @@ class ModelColumns:
 class PredictionBatch:
     ids: Sequence[str]
     urls: Sequence[str | None]
+    fingerprints: Sequence[str | None]
     archive_places: dict[int, ArchivePlace]
     by_model: list[ModelColumns]
     is_explained: bool
     inputs: Sequence[str | None] = ()
 
     @classmethod
-    def of(cls, pages: PageBatch, by_model: list[ModelColumns], is_explained: bool) -> Self:
-        return cls(pages.ids, pages.urls, pages.archive_places, by_model, is_explained, pages.inputs)
+    def of(
+        cls,
+        pages: PageBatch,
+        fingerprints: Sequence[str | None],
+        by_model: list[ModelColumns],
+        is_explained: bool,
+    ) -> Self:
+        places = pages.archive_places
+        return cls(pages.ids, pages.urls, fingerprints, places, by_model, is_explained, pages.inputs)
 
     def __len__(self) -> int:
         """The number of pages."""
@@ -144,8 +156,8 @@ class PredictionBatch:
             of_pages[list(self.archive_places)] = [
                 getattr(place, name) for place in self.archive_places.values()
             ]
-        elif name in ("id", "url"):
-            of_pages[:] = self.ids if name == "id" else self.urls
+        elif name in ("id", "url", "fingerprint"):
+            of_pages[:] = {"id": self.ids, "url": self.urls, "fingerprint": self.fingerprints}[name]
         elif name == "input":
             of_pages[: len(self.inputs)] = self.inputs
         else:
@@ -190,6 +202,7 @@ def prediction_schema(is_explained: bool) -> "pa.Schema":
         "votes": pa.int64(),
         "probabilities": pa.map_(pa.string(), pa.float64()),
         "offset": pa.int64(),
+        "in_training": pa.bool_(),
         "best_labels": pa.list_(pa.string()),
         "labels": pa.list_(pa.string()),
         "explanation": pa.list_(vote),

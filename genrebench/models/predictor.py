@@ -39,6 +39,7 @@ class Predictor:
         self.thresholds = [thresholds_by_form(model, precision, verdicts) for model in self.models]
 
     def __call__(self, batch: PageBatch) -> PredictionBatch:
+        batch = batch.in_utf8()
         documents, problems = parse_batch(batch)
         defects = defects_of(documents) | problems
         sizes = documents.outlines.sizes("text")
@@ -55,7 +56,11 @@ class Predictor:
             self._apply(model, thresholds, *by_mask[model.mask]).overruled(defects, blank)
             for model, thresholds in zip(self.models, self.thresholds, strict=True)
         ]
-        return PredictionBatch.of(batch, columns, self.explain)
+        fingerprints = batch.fingerprints()
+        for model, own in zip(self.models, columns, strict=True):
+            if model.trained_pages:
+                own.in_training[:] = model.trained_pages.include(fingerprints)
+        return PredictionBatch.of(batch, fingerprints, columns, self.explain)
 
     @property
     def views(self) -> list[View]:
@@ -68,7 +73,7 @@ class Predictor:
             ModelColumns.blank(model, len(batch)).overruled(dict.fromkeys(places, reason), places)
             for model in self.models
         ]
-        return PredictionBatch.of(batch, columns, self.explain)
+        return PredictionBatch.of(batch, [None] * len(batch), columns, self.explain)
 
     def _apply(
         self, model: Model, thresholds: list[float], documents: Documents, features: Features

@@ -12,6 +12,7 @@ from genrebench.encoders.vectors import BRIDGED_LANGUAGES
 from genrebench.models.corpus import EncodedPage, digest_of, examples_of, features_of, sites_of
 from genrebench.models.estimator import OUTSIDE, Examples, GenreClassifier
 from genrebench.models.model import Model
+from genrebench.models.trained_pages import TrainedPages
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ def fit_model(classifier: GenreClassifier, pages: TrainingPages) -> Model:
         pages=dict(zip(examples.palette.names, examples.memberships.sum(axis=0).tolist(), strict=True)),
         training_digest=digest_of([*trained, *pages.unlabelled]),
         scores=dict(scorer.scores),
+        trained_pages=TrainedPages.of(item.page.fingerprint for item in trained),
     )
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -19,7 +19,7 @@ from genrebench.document.batch import parse_batch
 from genrebench.document.quality import defects_of
 from genrebench.encoders.encoder import Features, View, encode, join
 from genrebench.encoders.stacking import FeatureStack
-from genrebench.models.corpus import EncodedPage, features_of, fingerprint_of
+from genrebench.models.corpus import EncodedPage, features_of, page_digest
 from genrebench.scale.encoding_task import encoding_task
 from genrebench.scale.workers import PageList, map_batches
 from genrebench.scale.workers.task import SAMPLE_PAGES
@@ -35,10 +35,10 @@ def encode_pages(
     for _, run in groupby(_encoded_stream(pages, views, mask, jobs), lambda item: id(item.features)):
         batch = list(run)
         stack.add(features_of(batch))
-        facts += [(item.page, item.language, item.defect, item.fingerprint) for item in batch]
+        facts += [(item.page, item.language, item.defect, item.digest) for item in batch]
     features = stack.features()  # one copy, which any selection of the pages can share
     encoded = (EncodedPage(page, features, row, *rest) for row, (page, *rest) in enumerate(facts))
-    return sorted(encoded, key=lambda item: (item.fingerprint, item.page.label or "", item.page.id))
+    return sorted(encoded, key=lambda item: (item.digest, item.page.label or "", item.page.id))
 
 
 def sample_encoded(
@@ -53,7 +53,7 @@ def sample_encoded(
     """A seeded sample of a stream, whatever its order, with no more than that in memory."""
     sample = Reservoir[EncodedPage](order, size)
     for item in _encoded_stream(pages, views, mask, jobs):
-        if sample.would_keep(key := item.fingerprint.hex()):  # a copy, so that its batch can go
+        if sample.would_keep(key := item.digest.hex()):  # a copy, so that its batch can go
             sample.offer(key, item._replace(features=join([item.features[[item.row]]]), row=0))
     return sample.items
 
@@ -71,13 +71,14 @@ def _encoded_stream(
             yield PageList(group)
 
     for batch in track(map_batches(task, batches(), _unreadable, jobs), "Reading pages", size_of=len):
-        for row, fingerprint in enumerate(batch.fingerprints):
+        for row, digest in enumerate(batch.digests):
             page = under_way.popleft()
             if row in batch.problems:
                 unreadable[batch.problems[row]] += 1
             else:
+                page = replace(page, fingerprint=batch.fingerprints[row])
                 yield EncodedPage(
-                    page, batch.features, row, batch.languages[row], batch.defects.get(row), fingerprint
+                    page, batch.features, row, batch.languages[row], batch.defects.get(row), digest
                 )
     if unreadable:
         say(f"Left out as unreadable: {', '.join(f'{count:,} {why}' for why, count in unreadable.items())}.")
@@ -89,25 +90,27 @@ class _EncodedBatch:
     languages: list[str]
     defects: dict[int, str]
     problems: dict[int, str]
-    fingerprints: list[bytes]
+    digests: list[bytes]
+    fingerprints: list[str | None]
 
     def __len__(self) -> int:
-        return len(self.fingerprints)
+        return len(self.digests)
 
 
 def _encode(views: Sequence[View], mask: Mask, batch: PageList) -> _EncodedBatch:
-    documents, problems = parse_batch(PageBatch.of(batch.pages))
+    pages = PageBatch.of(batch.pages).in_utf8()
+    documents, problems = parse_batch(pages)
     masked = documents.masked(mask)
     return _EncodedBatch(
         features=join([encode(masked, views)]),  # without the spare room of its arrays
         languages=masked.languages,
         defects=defects_of(documents),
         problems=problems,
-        fingerprints=list(map(fingerprint_of, batch.pages)),
+        digests=list(map(page_digest, batch.pages)),
+        fingerprints=pages.fingerprints(),
     )
 
 
 def _unreadable(page: PageList, error: UnreadablePage) -> _EncodedBatch:
-    return _EncodedBatch(
-        Features(np.empty(0, np.intp), {}, np.empty(0, object)), [], {}, {0: error.reason}, [b""]
-    )
+    nothing = Features(np.empty(0, np.intp), {}, np.empty(0, object))
+    return _EncodedBatch(nothing, [], {}, {0: error.reason}, [b""], [None])

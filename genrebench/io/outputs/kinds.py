@@ -27,7 +27,7 @@ _GENERATOR = re.compile(r'<meta name="generator" content="genrebench [^" ]+(?: (
 _PREDICTION_COLUMNS = {"id", "palette", "model", "best", "confidence", "label", "reason", "probabilities"}
 _OTHER_PREDICTION_COLUMNS = {
     "url", "votes", "language", "explanation", "file", "offset", "record_id", "best_labels", "labels",
-    "input",
+    "input", "fingerprint", "in_training",
 }  # fmt: skip
 
 
