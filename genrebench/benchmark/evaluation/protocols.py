@@ -39,8 +39,8 @@ def own_test_split(pages: list[EncodedPage], needs_training: bool) -> list[Fold]
             "The input lacks a train or a test split; give a benchmark folder or a corpus with a `split` "
             "column, or use --split site."
         )
-    tested = {pages[row].fingerprint for row in test}
-    fresh = np.array([row for row in train if pages[row].fingerprint not in tested], np.intp)
+    tested = {pages[row].digest for row in test}
+    fresh = np.array([row for row in train if pages[row].digest not in tested], np.intp)
     if len(train) and not len(fresh):
         raise InputError("Every training page is also a test page; check the input's splits.")
     if len(fresh) < len(train):
@@ -81,7 +81,7 @@ def check_mapping(pages: list[EncodedPage], mapping: Mapping[str, str]) -> None:
 
 def testable(train: list[EncodedPage], test: list[EncodedPage]) -> list[EncodedPage]:
     """The pages of another corpus whose genres are trained on, and that are not training pages."""
-    unknown, seen = sorted(genres_of(test) - genres_of(train)), {item.fingerprint for item in train}
+    unknown, seen = sorted(genres_of(test) - genres_of(train)), {item.digest for item in train}
     known = relabel(test, dict.fromkeys(unknown, ""))
     if not known:
         raise InputError(
@@ -92,7 +92,7 @@ def testable(train: list[EncodedPage], test: list[EncodedPage]) -> list[EncodedP
         hybrids = sum(not item.page.labels.isdisjoint(unknown) for item in test) - lost
         others = f", and those labels of {hybrids:,} hybrids" * bool(hybrids)
         say(f"Left out {lost:,} test pages of {', '.join(unknown)}{others}; --map pairs genres.")
-    fresh = [item for item in known if item.fingerprint not in seen]
+    fresh = [item for item in known if item.digest not in seen]
     if not fresh:
         raise InputError("Every test page is also a training page; give --test another corpus.")
     if len(fresh) < len(known):
