@@ -22,13 +22,14 @@ from genrebench.core.progress import quietly, say
 from genrebench.core.sampling import RandomOrder, uniform
 from genrebench.core.sites import site_of
 from genrebench.encoders.web import WEB_VIEW, web_weights
-from genrebench.io.label_folder.labelling import Label, Labelling
+from genrebench.io.label_folder.labelling import Labelling
 from genrebench.io.label_folder.pile import Pile
 from genrebench.labelling.piles.adding import add_pages
 from genrebench.labelling.piles.choosing.chooser import Chooser
 from genrebench.labelling.piles.estimate import by_genre, macro_f1, predicted_genres
 from genrebench.labelling.piles.learner import Learner
 from genrebench.labelling.piles.workbench import Workbench
+from genrebench.ledger.annotations import Label
 from genrebench.models.model import SHIPPED, Model, load_model
 
 CHOSEN, RANDOM = 200, (200, 400, 800)
@@ -103,7 +104,7 @@ class Simulation:
         self._folder = folder
         self._palette = Palette(name, tuple(map(Genre, scenario.genres.values())))
         self._shipped = [without(name, model) for model in SHIPPED if model not in scenario.trained_on_it]
-        self._truth = {page.id: Label(page.labels, PERSON) for page in pages}
+        self._truth = {page.id: Label(page.id, page.labels, PERSON) for page in pages}
         in_pile = [page for page in pages if uniform(site_of(page), 0, "test") >= TEST_SHARE]
         self._pile = pile_of(in_pile, folder / "pile")
         every = pile_of(pages, folder / "every")
@@ -122,7 +123,7 @@ class Simulation:
         while len(labelling.given) < CHOSEN:
             chosen = chooser.choose(workbench.snapshot(PERSON), ROUND)
             pages = workbench.with_random_stream(chosen, ROUND, PERSON)
-            labelling.record(self._truth[page].as_event(page) for page in pages)
+            labelling.record(self._truth[page] for page in pages)
         return [
             self._score(pages) for pages in (list(labelling.given), *(workbench.order[:n] for n in RANDOM))
         ]

@@ -9,8 +9,9 @@ import genrebench
 from genrebench.api.run_folder import open_run
 from genrebench.api.run_steps import BENCHMARK, MODEL
 from genrebench.io.readers.benchmark_folder import benchmark_info, write_info
-from genrebench.io.readers.verdicts import Verdict, write_verdicts
+from genrebench.io.readers.verdicts import write_verdicts
 from genrebench.labelling.auditing.labels import RUN_PREDICTIONS
+from genrebench.ledger.annotations import Verdict
 from tests.benchmark.folders import rows
 from tests.benchmark.pages import collection, page
 from tests.crawler.servers import LocalWeb, Reply

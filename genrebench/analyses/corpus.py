@@ -19,7 +19,7 @@ from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.progress import say, track
-from genrebench.core.sites import site_of
+from genrebench.core.sites import has_site, site_of
 from genrebench.document.document import Document
 from genrebench.document.main_text import VISIBLE, TextChoice, fallback_message, parse_text
 from genrebench.report.stored_pages import LONGEST_QUOTATION
@@ -105,7 +105,7 @@ def load_test_corpus(
             f"{given.name} shares no genre with {training.name}; "
             f"label its texts with {', '.join(training.genres)}."
         )
-    named_groups = {site_of(page) for page in corpus.pages if page.site or page.url}
+    named_groups = {site_of(page) for page in corpus.pages if has_site(page)}
     if shared := len(named_groups & set(training.groups)):
         say(f"{given.name} shares {shared:,} sites or groups with {training.name}, which flatters transfer.")
     return _with_genres(corpus, training.genres, "of a genre not in training")

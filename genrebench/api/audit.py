@@ -1,6 +1,6 @@
 """Judge a sample of labels, and estimate how many of them all are right."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,21 +11,19 @@ from genrebench.core.progress import say
 from genrebench.io.files import StrPath, refuse_overlap
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import FileKind, report_kind
-from genrebench.io.readers.corrections import check_corrections
-from genrebench.io.readers.judged_pages import content_sha256
-from genrebench.io.readers.predictions import Prediction
-from genrebench.io.readers.verdicts import Queue, Verdict
-from genrebench.io.tables import check_output, write_rows
-from genrebench.labelling.auditing.agreement import is_disputed
+from genrebench.io.tables import check_output
 from genrebench.labelling.auditing.benchmark_verdicts import read_with_hashes
-from genrebench.labelling.auditing.finding_pages import hashes_of_judged
-from genrebench.labelling.auditing.labels import BenchmarkLabels, Labels, open_labels
-from genrebench.labelling.auditing.result import Audit, summarise, verdicts_by_row
+from genrebench.labelling.auditing.finding_pages import keys_of_judged
+from genrebench.labelling.auditing.judged import AuditedLabels
+from genrebench.labelling.auditing.labels import BenchmarkLabels, Labels, PileLabels, open_labels
+from genrebench.labelling.auditing.result import Audit, summarise
 from genrebench.labelling.auditing.sample import Sample, draw_sample
+from genrebench.labelling.auditing.sheets import export_sheet, take_in
 from genrebench.labelling.auditing.store import VerdictStore
-from genrebench.labelling.auditing.task import AuditTask
+from genrebench.labelling.auditing.task import AuditTask, rows_to_judge
 from genrebench.labelling.browser.server import serve
-from genrebench.report.examples import title_of
+from genrebench.ledger.annotations import Queue, Verdict
+from genrebench.ledger.sheets import Sheet, signed
 
 _SHEET = FileKind("exists, and may hold verdicts; export to a new file.", check_name=check_output)
 
@@ -52,6 +50,8 @@ def audit(
     This serves the sample and returns when the person judging finishes. It serves nothing if it is given
     a file of `verdicts`, or a table to `export` the sample to. In place of the sample it can show a
     benchmark's `suspects`, or the `disagreements` between annotators.
+
+    `verdicts` join those saved in a benchmark or a label folder, or else in `output`.
     """
     if per_genre < 1:
         raise InputError("A sample needs at least one page of each genre; raise per_genre.")
@@ -65,48 +65,50 @@ def audit(
     _check_names([store.path, export, report])
     for path in filter(None, (output, export, report)):
         refuse_overlap(path, [labels.path, verdicts, *as_list(pages)])
+    reads_sheet = verdicts is not None and not (store.path.is_file() and _is_same_file(verdicts, store.path))
+    # A folder keeps every verdict on it, as `build` and `train` look there.
+    uses_store = not reads_sheet or output is not None or (not labels.are_predictions and store.is_writable())
     if output is not None or (verdicts is None and export is None):
         store.check()
     if isinstance(pages, Iterator):
         pages = list(pages)  # they are read twice
     with claim_file(export, _SHEET), claim_file(report, report_kind("audit")):
-        given = store.read() if verdicts is None else _signed(read_with_hashes(verdicts), annotator, queue)
-        hashes = {} if pages is None else hashes_of_judged(read(pages), given)
+        sheet = signed(read_with_hashes(verdicts, queue), annotator) if reads_sheet and verdicts else None
+        ledger = store.read() if uses_store else []
+        known = [*ledger, *(row.annotation for row in sheet.rows)] if sheet else ledger
+        keys = None if pages is None else keys_of_judged(read(pages), known)
         doubted = labels.suspects() if suspects else ()
         sample = draw_sample(
-            labels.read(hashes, given), given, per_genre=per_genre, seed=seed, suspects=doubted
+            labels.read(keys, known), known, per_genre=per_genre, seed=seed, suspects=doubted
         )
-        if not sample.rows:
-            raise InputError(f"No page in {labels.path} has a label, so there is nothing to judge.")
-        genres = _genres_by_palette(labels, sample)
-        if verdicts is not None:
-            result = summarise(sample, given, Path(verdicts), labels.dropped())
-            for verdict in result.verdicts:
-                check_corrections([verdict], [genre.name for genre in genres[str(verdict.palette)]])
-            result = _accept(result, labels, store if output else None)
+        _check_sample(sample, labels)
+        dropped = labels.dropped(_own_ledger(labels, store, ledger))
+        audited = AuditedLabels(sample, dropped, labels.palette, _genres_by_palette(labels, sample))
+        if sheet:
+            result = _read_back(_in_queue(sheet, queue), ledger, audited, store if uses_store else None)
+        elif verdicts is not None:
+            result = summarise(audited, ledger, store.path)
         else:
-            rows = _rows_to_judge(sample, given, queue)
+            rows = rows_to_judge(audited, ledger, queue)
             task = AuditTask(
-                sample=sample,
+                labels=audited,
                 rows=rows,
                 queue=queue,
                 annotator=annotator,
                 pages=labels.find_pages(rows, None if pages is None else read(pages)),
                 store=store,
-                genres=genres,
                 shows_evidence=not labels.are_predictions,
-                summarise=lambda: summarise(sample, store.read(), store.path, labels.dropped()),
             )
-            if export is not None:
-                _export(export, task)
-            elif rows:
-                left = task.own_verdicts().count(None)
-                say(f"{left} of {len(rows)} pages to judge. Each verdict is saved in {store.path}.")
-                serve(task, port, browser)
-                task.save_for_these_labels()
+            if export is None:
+                _serve(task, port, browser)
             else:
-                say(f"There are no {queue} to judge.")
+                export_sheet(export, task)
             result = task.summarise()
+        if sheet and not uses_store:
+            place = store.path if store.is_writable() else "NEW_FILE"
+            say(f"Nothing is saved. To keep these verdicts, add -o {place}.")
+        if disagreements and isinstance(labels, PileLabels):
+            say(f"Where people gave different labels, use `genrebench label -o {source} --disagreements`.")
         _write_reports(result, labels, report, is_saved=export is None)
     return result
 
@@ -117,32 +119,54 @@ def _check_names(outputs: Iterable[StrPath | None]) -> None:
         raise InputError("The verdicts, the sheet and the report each need a file; give different names.")
 
 
-def _accept(result: Audit, labels: Labels, store: VerdictStore | None) -> Audit:
-    if not result.verdicts:
+def _check_sample(sample: Sample, labels: Labels) -> None:
+    if sample.rows:
+        return
+    if sample.training_pages:
         raise InputError(
-            f"No verdict in {result.verdict_file} is on a label in {labels.path}; "
-            "fill the 'verdict' column, and check that the ids are the same."
+            f"The model was trained on the labelled pages in {labels.path}, so they cannot measure it; "
+            "predict pages that it has not seen."
         )
-    if store is None:
-        if result.corrections and result.verdict_file != labels.verdict_file:
-            say(f"Nothing is saved. To keep the corrections, add -o {labels.verdict_file}.")
-        return result
-    store.record(result.verdicts, revising=True)
-    return replace(result, verdict_file=store.path)
+    raise InputError(f"No page in {labels.path} has a label, so there is nothing to judge.")
 
 
-def _signed(verdicts: Iterable[Verdict], annotator: str | None, queue: Queue) -> list[Verdict]:
-    """What the options say holds for the rows that do not say it themselves."""
-    return [
-        replace(v, annotator=v.annotator or annotator, queue=queue if v.queue == "sample" else v.queue)
-        for v in verdicts
-    ]
+def _own_ledger(labels: Labels, store: VerdictStore, ledger: list[Verdict]) -> list[Verdict]:
+    """A benchmark's own verdicts tell which pages it has dropped, wherever this audit's are saved."""
+    if labels.palette is None or _is_same_file(store.path, labels.verdict_file):
+        return ledger
+    return [*VerdictStore(labels.verdict_file).read(), *ledger]
 
 
-def _rows_to_judge(sample: Sample, verdicts: Sequence[Verdict], queue: Queue) -> list[Prediction]:
-    if queue == "disagreements":
-        return [row for row, on_row in verdicts_by_row(sample, verdicts).items() if is_disputed(on_row)]
-    return sample.suspects if queue == "suspects" else sample.rows
+def _is_same_file(first: StrPath, second: StrPath) -> bool:
+    return Path(first).resolve() == Path(second).resolve()
+
+
+def _read_back(
+    sheet: Sheet[Verdict], ledger: list[Verdict], labels: AuditedLabels, store: VerdictStore | None
+) -> Audit:
+    news, strays = take_in(sheet, ledger, labels)
+    for remark in news.remarks(sheet.path):
+        say(remark)
+    if store:
+        store.restate(labels.restatements(ledger))
+        store.extend(news.added)
+        say(f"{len(news.added):,} new verdicts are saved in {store.path}.")
+    return summarise(labels, [*ledger, *news.added, *strays], store.path if store else Path(sheet.path))
+
+
+def _serve(task: AuditTask, port: int, browser: bool) -> None:
+    if not task.rows:
+        say(f"There are no {task.queue} to judge.")
+        return
+    task.save_for_these_labels()
+    left = task.own_verdicts().count(None)
+    say(f"{left} of {len(task.rows)} pages to judge. Each verdict is saved in {task.store.path}.")
+    serve(task, port, browser)
+
+
+def _in_queue(sheet: Sheet[Verdict], queue: Queue) -> Sheet[Verdict]:
+    """The option also holds for a sheet that was exported as a sample."""
+    return sheet.mapped(lambda each: [replace(each, queue=queue) if each.queue == "sample" else each])
 
 
 def _genres_by_palette(labels: Labels, sample: Sample) -> dict[str, list[Genre]]:
@@ -151,29 +175,6 @@ def _genres_by_palette(labels: Labels, sample: Sample) -> dict[str, list[Genre]]
         known = {genre.name: genre for genre in labels.genres(coverage.palette)}
         genres[coverage.palette] = [*known.values(), *map(Genre, sorted(coverage.genres.keys() - known))]
     return genres
-
-
-def _export(path: StrPath, task: AuditTask) -> None:
-    rows = (
-        {
-            "id": row.id,
-            "url": task.pages[row].url or row.url,
-            "title": title_of(task.pages[row]),
-            "palette": row.palette,
-            "label": row.label,
-            "verdict": own and own.verdict,
-            "correct_label": own and own.correct_label,
-            "annotator": task.annotator,
-            "queue": task.queue,
-            "content_sha256": content_sha256(task.pages[row]),
-        }
-        for row, own in zip(task.rows, task.own_verdicts(), strict=True)
-    )
-    count = write_rows(path, rows)
-    say(
-        f"Wrote {count} pages to {path}. Fill in right, wrong or unsure, and for a wrong label perhaps the "
-        "correct one. Then read it back with --verdicts."
-    )
 
 
 def _write_reports(result: Audit, labels: Labels, report: StrPath | None, is_saved: bool) -> None:

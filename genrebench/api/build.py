@@ -16,7 +16,7 @@ from genrebench.benchmark.replacing import replacing_benchmark
 from genrebench.benchmark.settings import Settings, language_codes
 from genrebench.benchmark.versions import predecessor_among, succeed
 from genrebench.core.errors import InputError
-from genrebench.core.mask import Mask
+from genrebench.core.mask import NO_MASK, Mask
 from genrebench.core.progress import say
 from genrebench.document.main_text import TextChoice, check_text_choice
 from genrebench.io.files import StrPath
@@ -28,6 +28,12 @@ from genrebench.labelling.auditing.reports import audit_of_benchmark
 from genrebench.report.overview import write_benchmark_report
 
 _THIN_GENRES_NAMED = 3
+_OPTIONS = {
+    "languages": "--language",
+    "pages_per_site": "--pages-per-site",
+    "balance": "--balance",
+    "roll_up": "--roll-up",
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,8 @@ def build(
 
     Pages keep the splits that they came with, unless `resplit` is set.
     Verdicts that `audit` saved in the output folder, or in a benchmark among the inputs, always apply.
-    The seed is by default that of those benchmarks, or 0. `mask` adds words to the inputs' mask.
+    Those in the files `verdicts` join them in the output's ledger. The seed is by default that of those
+    benchmarks, or 0. `mask` adds words to their masks and those of the other inputs.
     """
     check_text_choice(text)
     folder = Path(output)
@@ -81,23 +88,27 @@ def build(
         stored_views = views_to_store(None if views is None else as_list(views))
         pages = read(inputs)
         palette, stored_mask = palette_and_mask(inputs)
-        audits = read_audits(as_list(verdicts), earlier)
+        replaced = _info_of(folder)
+        audits = read_audits(as_list(verdicts), [at for at in earlier if at != folder], folder)
         plan = Plan(
             palette=palette,
-            mask=stored_mask | Mask(tuple(as_list(mask))),
+            mask=stored_mask | Mask(tuple(as_list(mask))) | (replaced.mask if replaced else NO_MASK),
             settings=settings,
-            verdicts=audits.verdicts,
-            judged_masks=audits.masks,
+            audits=audits.audits,
+            earlier=earlier,
+            earlier_masks=audits.masks,
             resplit=resplit,
             replaced_seeds=[] if seed is None else _seeds_of([at for at in earlier if at != folder]),
         )
+        if replaced:
+            _compare_with(replaced, plan, asked=stored_mask | Mask(tuple(as_list(mask))))
         owners = owners_part_in(folder)
         assembly = assemble(pages, plan, draft, jobs)
         _warn(assembly.thin_genres, assembly.other_warnings)
         write_info(draft, assembly.info)  # from here on the draft reads as a benchmark
         learnt_columns = write_features(draft, assembly.pages, stored_views, jobs)
         checked = check_health(draft, assembly, jobs) if health else None
-        audited = audit_of_benchmark(draft, audits.saved_as_built(assembly.verdicts))
+        audited = audit_of_benchmark(draft, assembly.verdicts.ledger)
         info = replace(
             assembly.info,
             learnt_columns=learnt_columns,
@@ -119,14 +130,26 @@ def build(
     return Benchmark(folder=folder, info=info, health=checked, warnings=warnings, changes=changes)
 
 
+def _info_of(folder: Path) -> BenchmarkInfo | None:
+    with suppress(InputError):  # no benchmark yet, or a damaged one
+        return benchmark_info(folder)
+    return None
+
+
 def _refuse_restored(folder: Path) -> None:
     """Its pages may never be fetched again."""
-    try:
-        is_restored = bool(benchmark_info(folder).restored)
-    except InputError:  # no benchmark yet, or a damaged one
-        return
-    if is_restored:
+    if (info := _info_of(folder)) and info.restored:
         raise InputError(f"{folder} holds a benchmark's restored pages; build to another folder.")
+
+
+def _compare_with(replaced: BenchmarkInfo, plan: Plan, asked: Mask) -> None:
+    if kept := sorted(set(replaced.mask.words) - set(asked.words)):
+        say(f"The earlier build's mask still hides {', '.join(kept)}; a new folder starts without it.")
+    settings = asdict(plan.settings)
+    if left := [
+        option for name, option in _OPTIONS.items() if replaced.settings.get(name) and not settings[name]
+    ]:
+        say(f"The earlier build had {' and '.join(left)}, and this one has not.")
 
 
 def _warn(thin_genres: list[str], others: list[str]) -> None:

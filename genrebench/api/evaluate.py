@@ -1,6 +1,6 @@
 """`evaluate`: how well a method, or another system, tells the genres apart."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,7 +21,9 @@ from genrebench.benchmark.evaluation.systems import (
 from genrebench.benchmark.replacing import claim_benchmark
 from genrebench.benchmark.splits import with_known_splits
 from genrebench.core.errors import InputError, suggest
+from genrebench.core.fingerprints import quick_key_of
 from genrebench.core.mask import Mask
+from genrebench.core.matching import PageKey
 from genrebench.core.page import Page
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
@@ -73,6 +75,8 @@ def evaluate(
     given, other = read(input), read([] if test is None else test)
     if on_own_split := test is None and bool(files or split == "benchmark"):
         given = with_known_splits(given, "use --split site")
+    keys: list[PageKey] = []
+    given = _noting_test_pages(given, keys) if files else given
     palette, mask = palette_and_mask(input)
     mask |= palette_and_mask(test)[1]
 
@@ -112,7 +116,7 @@ def evaluate(
     tested, tested_pages = examples.take(rows), [pages[row].page for row in rows]
     rivals: dict[str, Answers] = {}
     if files:
-        gold = Gold(tested_pages, examples.palette, classes=classes, mapping=mapping)
+        gold = Gold(tested_pages, examples.palette, classes=classes, mapping=mapping, keys=keys)
         systems = read_systems(files, as_list(columns), gold)
         systems = named(systems, as_list(names), is_public=save)
         protocol = replace(protocol, method="predictions file", predictions=list(systems))
@@ -134,6 +138,13 @@ def evaluate(
     if folder:
         _save(evaluation, folder)
     return evaluation
+
+
+def _noting_test_pages(pages: Iterable[Page], keys: list[PageKey]) -> Iterator[Page]:
+    for page in pages:
+        if page.split == "test":
+            keys.append(quick_key_of(page))
+        yield page
 
 
 def _folder_to_save_in(input: Inputs, is_standard: bool) -> Path:

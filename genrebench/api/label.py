@@ -20,12 +20,14 @@ from genrebench.labelling.piles.adding import add_pages
 from genrebench.labelling.piles.choosing.chooser import Chooser
 from genrebench.labelling.piles.estimate import estimate
 from genrebench.labelling.piles.genres import check_names, take_in
-from genrebench.labelling.piles.sheets import export_sheet, first_row_of, import_sheet
+from genrebench.labelling.piles.label_tables import first_row_of
+from genrebench.labelling.piles.sheets import export_sheet, import_sheet
 from genrebench.labelling.piles.summary import LabelSummary, summary_of
 from genrebench.labelling.piles.task import LabelTask
 from genrebench.labelling.piles.teacher import Teacher
 from genrebench.labelling.piles.teaching import teach
 from genrebench.labelling.piles.workbench import Workbench
+from genrebench.ledger.annotations import Queue
 
 _SHEET = FileKind("exists, and may hold labels; export to a new file.", check_name=check_output)
 _USUAL_COUNT = 50
@@ -43,6 +45,7 @@ def label(
     teacher_model: str | None = None,
     count: int | None = None,
     annotator: str | None = None,
+    disagreements: bool = False,
     seed: int = 0,
     jobs: int | None = None,
     port: int = 0,
@@ -53,10 +56,12 @@ def label(
     This serves the pages and returns when the person finishes. It serves nothing if it is given a table
     to `import_from`, a `teacher` to ask, or a table to `export` to; those happen in that order.
     `palette` is a recipe's path. A folder that has been begun needs neither inputs nor genres.
+    With `disagreements`, the pages are those on which annotators differ, and the answers are final.
     """
     _check_options(teacher, teacher_model, count, export)
     model = Teacher(teacher, teacher_model) if teacher and teacher_model else None
     folder = Path(output)
+    queue: Queue = "disagreements" if disagreements else "sample"
     inputs = _without_folder(inputs, folder)
     pages = read(inputs)
     refuse_as_output(folder, inputs)
@@ -74,23 +79,29 @@ def label(
     with claim_file(export, _SHEET), claim_folder(folder, KIND):
         labelling, pile = Labelling.read(folder), Pile(folder)
         take_in(labelling, wanted, mask)
-        add_pages(pages, pile, labelling, jobs)
+        labelling = add_pages(pages, pile, labelling, jobs)
         workbench = Workbench(labelling, pile, seed)
         if not workbench.order:
             raise InputError(f"The pile in {folder} has no page; give an INPUT with pages to label.")
         chooser = Chooser(workbench, jobs)
         if import_from is not None:
-            import_sheet(import_from, workbench, annotator)
+            import_sheet(import_from, workbench, annotator, queue)
         if model:
             with model:
                 teach(model, workbench, chooser, count or 0)
         if export is not None:
-            _export(export, workbench, chooser, count or _USUAL_COUNT)
+            if disagreements:
+                export_sheet(export, workbench, workbench.awaiting_ruling()[:count], queue)
+            else:
+                _export(export, workbench, chooser, count or _USUAL_COUNT)
             return summary_of(workbench)
         if import_from is not None or model:
             with quietly():
                 return summary_of(workbench, estimate(workbench.snapshot(PERSON), chooser.learner))
-        task = LabelTask(workbench, chooser, annotator)
+        if disagreements and not workbench.disputed():
+            say("There are no disagreements to settle.")
+            return summary_of(workbench)
+        task = LabelTask(workbench, chooser, annotator, queue)
         say(f"The pile has {len(workbench.order):,} pages. Each label is saved in {folder}.")
         with task.background:
             serve(task, port, browser)
@@ -139,4 +150,4 @@ def _export(path: StrPath, workbench: Workbench, chooser: Chooser, count: int) -
         chosen = chooser.choose(workbench.snapshot(PERSON), count)
     if not (pages := workbench.with_random_stream(chosen, count, PERSON)):
         say("Every page of the pile has a label, so the sheet is empty.")
-    export_sheet(path, workbench, pages)
+    export_sheet(path, workbench, pages, "sample")

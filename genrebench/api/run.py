@@ -16,7 +16,7 @@ from genrebench.io.files import StrPath
 from genrebench.io.outputs.kinds import REPORT_FILE
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, read_benchmark
 from genrebench.io.readers.predictions import read_predictions
-from genrebench.io.readers.verdicts import Verdict
+from genrebench.labelling.auditing.judged import AuditedLabels
 from genrebench.labelling.auditing.labels import RUN_PREDICTIONS, open_labels
 from genrebench.labelling.auditing.reports import audit_of_benchmark
 from genrebench.labelling.auditing.result import summarise
@@ -123,18 +123,11 @@ def _label(result: Run, steps: Steps) -> None:
     sample = draw_sample(labels.read(), verdicts, per_genre=0)
     result.comparison = sample.comparison
     if verdicts:
-        audit = summarise(sample, verdicts, store.path)
-        result.audits = audit.palettes
-        _give_new_confidences(store, verdicts, audit.verdicts)
+        audited = AuditedLabels(sample)
+        result.audits = summarise(audited, verdicts, store.path).palettes
+        if store.is_writable():  # `predict --precision` needs the new model's confidences
+            store.restate(audited.restatements([verdict for verdict in verdicts if verdict.model]))
     result.shares = steps.compare(result.crawl, models, store)
-
-
-def _give_new_confidences(store: VerdictStore, saved: list[Verdict], counted: list[Verdict]) -> None:
-    """After the model was trained again, so that `predict --precision` can still use the verdicts."""
-    models = {(verdict.id, verdict.palette, verdict.label): verdict.model for verdict in saved}
-    changed = [v for v in counted if models.get((v.id, v.palette, v.label)) not in (None, v.model)]
-    if changed and store.is_writable():
-        store.record(changed)
 
 
 def _overview(result: Run, steps: Steps) -> Overview:

@@ -22,9 +22,10 @@ from genrebench.core.progress import say
 from genrebench.io.crawlstore import CrawlInfo, read_crawl
 from genrebench.io.files import replacing_file
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info
-from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, settled
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
 from genrebench.labelling.auditing.labels import RUN_CRAWL, RUN_PREDICTIONS
 from genrebench.labelling.auditing.store import VerdictStore
+from genrebench.ledger.verdicts import settled
 from genrebench.models.model import Model
 from genrebench.shares.result import Comparison
 
@@ -64,7 +65,7 @@ class Steps:
 
         verdicts = VerdictStore(self.benchmark / BENCHMARK_VERDICTS).read()
         # `build` adds to the other fields.
-        judged = sorted({(v.id, *filter(None, v.opinion)) for v in settled(verdicts)})
+        judged = sorted({(v.id, v.verdict, *filter(None, [v.correct_label])) for v in settled(verdicts)})
         ingredients = (self._digests["labelled"], crawl.palette, crawl.mask, self.seed, judged)
         return benchmark_info(self.folder.make(BENCHMARK, ingredients, write))
 

@@ -159,6 +159,10 @@ def select(
 def _note(counts: Counts, text: str, has_lost_mask: bool) -> None:
     if unmatched := counts.pages["unmatched"]:
         say(f"The predictions say nothing of {unmatched:,} of the pages.")
+    if contradicted := counts.pages["contradicted"]:
+        say(
+            f"{contradicted:,} of those share an id or address with a predicted page, but have other content."
+        )
     if text == "main" and counts.text_kinds[VISIBLE]:
         say(fallback_message(counts.text_kinds[VISIBLE]))
     if lacking := {kind: pages for kind, pages in counts.text_kinds.items() if kind not in TEXT_KINDS}:

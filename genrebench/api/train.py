@@ -7,9 +7,9 @@ from itertools import chain
 
 from genrebench.api.inputs import Inputs, palette_and_mask, read, refuse_as_output
 from genrebench.api.training_inputs import (
+    CorrectedInputs,
     outside_pages_of_piles,
     read_as_outside,
-    read_corrected,
     unlabelled_pages_of_piles,
 )
 from genrebench.benchmark.splits import with_known_splits
@@ -77,7 +77,7 @@ def train(
         return _without_labels(chain(read_as_outside([] if outside is None else outside), of_piles))
 
     # Open every input first, so that a wrong name is refused before any work.
-    given, of_no_genre = read_corrected(inputs, verdicts), read_of_no_genre()
+    given, of_no_genre = CorrectedInputs(inputs, verdicts), read_of_no_genre()
     pool = read([] if unlabelled is None else unlabelled, sample=sample, seed=seed)
     pool = chain(pool, unlabelled_pages_of_piles(inputs, seed))
     if encoder and not keep_encoder:
@@ -86,7 +86,7 @@ def train(
         for source in (inputs, unlabelled, outside):
             refuse_as_output(output, source)
     with claim_file(output, MODEL):
-        palette, mask = palette_and_mask(inputs)
+        palette, mask = given.palette, palette_and_mask(inputs)[1]
         views = classifier.needed_views()
         test_split = _TestSplit()
         pool = test_split.keep_out_of(pool)
@@ -101,9 +101,9 @@ def train(
 
         def encoded_again(mask: Mask) -> list[EncodedPage]:
             with quietly():
-                return encoded(read_corrected(inputs, verdicts), read_of_no_genre(), mask)
+                return encoded(given.read(), read_of_no_genre(), mask)
 
-        known = encoded(given, of_no_genre, mask)
+        known = encoded(given.read(), of_no_genre, mask)
         if method == DEFAULT_METHOD:
             known, mask = in_common_form(known, mask, encoded_again)
         examples = [item for item in known if item.page.labels]

@@ -5,7 +5,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -14,9 +14,9 @@ import pyarrow as pa
 from genrebench import __version__
 from genrebench.benchmark.cleaning import Cleaner
 from genrebench.benchmark.hierarchy import rolled_up_page, rolled_up_palette, with_parents
-from genrebench.benchmark.judged_entries import Matches, as_built
 from genrebench.benchmark.lengths import lengths_by_genre
 from genrebench.benchmark.other_columns import other_columns
+from genrebench.benchmark.own_sites import name_own_sites
 from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.splits import (
@@ -37,9 +37,11 @@ from genrebench.core.palette import Palette
 from genrebench.core.progress import say, track
 from genrebench.core.provenance import rule_of
 from genrebench.core.sampling import RandomOrder
+from genrebench.core.sites import has_site
 from genrebench.io.readers.benchmark_folder import PAGES_CONFIG, SPLITS, BenchmarkInfo
-from genrebench.io.readers.verdicts import Verdict
+from genrebench.io.readers.collected import write_collected
 from genrebench.io.tables import Row, write_rows
+from genrebench.ledger.tying import Audits, TiedVerdicts
 
 _DROP_COLUMNS = ("id", "url", "site", "label", "reason", "other_id", "other_url", "other_site", "other_label")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -50,8 +52,9 @@ class Plan:
     palette: Palette
     mask: Mask
     settings: Settings
-    verdicts: Sequence[Verdict] = ()
-    judged_masks: Sequence[Mask] = ()  # of the benchmarks that the verdicts were given on
+    audits: Audits = field(default_factory=Audits)
+    earlier: Sequence[Path] = ()  # the benchmarks that this one replaces or is made from
+    earlier_masks: Sequence[Mask] = ()  # of those, and of any others that verdicts were given on
     resplit: bool = False
     replaced_seeds: Sequence[int] = ()  # splits that one of these dealt are dealt again
 
@@ -63,7 +66,7 @@ class Assembly:
     drops: list[Drop]
     thin_genres: list[str]  # a sentence for each genre that is missing from a split
     other_warnings: list[str]
-    verdicts: dict[Verdict, Verdict]  # each that names a page, and as it would be saved on this benchmark
+    verdicts: TiedVerdicts
 
 
 def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None = None) -> Assembly:
@@ -73,7 +76,8 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
     # Beside the output, since the system's temporary folder is often small or held in memory.
     with TemporaryFile(dir=folder) as file:
         spool = Spool(file)
-        entries, unreadable = spool.fill(pages, plan.mask, jobs, plan.judged_masks)
+        entries, unreadable = spool.fill(pages, plan.mask, jobs, plan.earlier_masks)
+        name_own_sites(entries, plan.earlier)
         given = _given_splits(entries, plan)
         palette = _palette_of(entries, plan)
         if plan.settings.roll_up:
@@ -81,7 +85,7 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
                 entry.page = rolled_up_page(entry.page, palette)
             unreadable = [replace(drop, page=rolled_up_page(drop.page, palette)) for drop in unreadable]
             palette = rolled_up_palette(palette)
-        cleaner = Cleaner(plan.settings, plan.verdicts, palette)
+        cleaner = Cleaner(plan.settings, plan.audits, palette)
         kept = cleaner.clean(entries, spool)
         drops = sorted(unreadable + cleaner.drops, key=lambda drop: (drop.reason, drop.page.id, repr(drop)))
         if not kept:
@@ -91,19 +95,20 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
             entry.page = with_split(with_parents(entry.page, palette), given, seed)
         # Shuffled, so that a reader that streams meets all genres from the start.
         order = RandomOrder(seed, "order")
-        kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), order.rank(entry.page.id)))
+        kept.sort(key=lambda entry: (SPLITS.index(str(entry.page.split)), order.rank(entry.lasting_name)))
         info = _describe(kept, drops, replace(plan, palette=palette))
         info = replace(info, other_columns=_write_pages(folder, kept, spool, palette))
     _list_drops(folder / DROPPED_FILE, drops, palette)
+    write_collected(folder, map(_with_lost_fingerprint, kept))
     stored = [entry.page for entry in kept]
-    warnings = _lost_genres(info, drops) + _idle_verdicts(plan.verdicts, cleaner.matches)
+    warnings = _lost_genres(info, drops) + cleaner.verdicts.remarks
     return Assembly(
         info=info,
         pages=stored,
         drops=drops,
         thin_genres=split_warnings(stored, seed),
         other_warnings=warnings,
-        verdicts=as_built(cleaner.matches),
+        verdicts=cleaner.verdicts,
     )
 
 
@@ -119,6 +124,10 @@ def _write_pages(folder: Path, entries: list[Entry], spool: Spool, palette: Pale
     columns = PAGE_COLUMNS | {name: cells.type for name, cells in others.items()}
     write_config(folder, PAGES_CONFIG, columns=columns, palette=palette, rows=rows)
     return list(others)
+
+
+def _with_lost_fingerprint(entry: Entry) -> Page:
+    return replace(entry.page, fingerprint=None if entry.traits.is_stored_as_it_came else entry.fingerprint)
 
 
 def _given_splits(entries: list[Entry], plan: Plan) -> dict[str, list[str]]:
@@ -155,10 +164,9 @@ def _describe(kept: list[Entry], drops: list[Drop], plan: Plan) -> BenchmarkInfo
     palette, labelled = plan.palette, [(genre, page) for page in pages for genre in page.labels]
     sizes = Counter((page.split, genre) for genre, page in labelled)
     sources = Counter((genre, page.source or "", rule_of(page.evidence) or "") for genre, page in labelled)
+    with_site = list(filter(has_site, pages))
     days = [day[0] for page in pages if (day := _DAY.match(page.fetched_at or ""))]
-    identity = [
-        (e.page.id, label_cell(e.page.labels, palette), e.page.split, e.fingerprint.stored) for e in kept
-    ]
+    identity = [(e.page.id, label_cell(e.page.labels, palette), e.page.split, e.traits.stored) for e in kept]
     settings = {name: value for name, value in asdict(plan.settings).items() if name != "seed"}
     if not are_dealt(pages, plan.settings.seed):
         settings["given_splits"] = True
@@ -168,12 +176,13 @@ def _describe(kept: list[Entry], drops: list[Drop], plan: Plan) -> BenchmarkInfo
         seed=plan.settings.seed,
         digest=hashlib.sha256(json.dumps(identity).encode()).hexdigest(),
         pages={split: {genre: sizes[split, genre] for genre in palette.names} for split in SPLITS},
-        sites={split: len({page.site for page in pages if page.split == split}) for split in SPLITS},
+        sites={split: len({page.site for page in with_site if page.split == split}) for split in SPLITS},
+        pages_without_site=len(pages) - len(with_site),
         sources=[
             {"genre": genre, "source": source or None, "rule": rule or None, "pages": count}
             for (genre, source, rule), count in sorted(sources.items())
         ],
-        languages=dict(Counter(entry.fingerprint.language for entry in kept).most_common()),
+        languages=dict(Counter(entry.traits.language for entry in kept).most_common()),
         dates=[min(days), max(days)] if days else [],
         dropped=dict(Counter(drop.reason for drop in drops)),
         settings=settings,
@@ -199,12 +208,6 @@ def _list_drops(path: Path, drops: list[Drop], palette: Palette) -> None:
 def _lost_genres(info: BenchmarkInfo, drops: list[Drop]) -> list[str]:
     lost = {genre for drop in drops for genre in drop.page.labels} - set(info.palette.names)
     return [f"No page of the genre '{genre}' is left; {DROPPED_FILE} says why." for genre in sorted(lost)]
-
-
-def _idle_verdicts(verdicts: Sequence[Verdict], matches: Matches) -> list[str]:
-    if verdicts and not matches:
-        return [f"No verdict names a page of the input; check ids such as '{verdicts[0].id}'."]
-    return []
 
 
 def _nothing_left(drops: list[Drop]) -> InputError:

@@ -7,7 +7,6 @@ from dataclasses import replace
 from w3lib.url import canonicalize_url
 
 from genrebench.benchmark.duplicates import group_copies
-from genrebench.benchmark.judged_entries import Matches, match_verdicts
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.spool import Drop, Entry, Spool
 from genrebench.core.label_origins import SOURCE
@@ -15,8 +14,9 @@ from genrebench.core.label_sets import main_genre_sizes, rarest_main_genres
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.benchmark_folder import SPLITS
-from genrebench.io.readers.corrections import check_corrections, repaired
-from genrebench.io.readers.verdicts import Verdict, settled
+from genrebench.ledger.repairs import repaired
+from genrebench.ledger.tying import Audits, TiedVerdicts
+from genrebench.ledger.verdicts import final_verdicts
 
 REASONS = {
     "unlabelled": "It has no label.",
@@ -32,12 +32,10 @@ REASONS = {
 
 
 class Cleaner:
-    def __init__(self, settings: Settings, verdicts: Iterable[Verdict], palette: Palette) -> None:
+    def __init__(self, settings: Settings, audits: Audits, palette: Palette) -> None:
         self.drops: list[Drop] = []
-        self._settings, self._palette = settings, palette
-        self._verdicts = list(verdicts)
-        self.matches: Matches = {}
-        self._verdicts_on: dict[Entry, list[Verdict]] = defaultdict(list)
+        self._settings, self._audits, self._palette = settings, audits, palette
+        self.verdicts = TiedVerdicts(Audits(), (), palette)
 
     def clean(self, entries: Iterable[Entry], spool: Spool) -> list[Entry]:
         ordered = sorted(entries, key=_precedence)
@@ -45,36 +43,28 @@ class Cleaner:
         copies = list(group_copies(ordered, spool.shingles))
         if self._palette.multi_label:
             _join_sources(copies)
-        self._match_verdicts(ordered)
+        self.verdicts = TiedVerdicts(self._audits, ((each.key, each.page) for each in ordered), self._palette)
         groups = [self._without_wrong_labels(group) for group in copies]
         kept = [self._original_of(group) for group in self._without_conflicts(filter(None, groups))]
         if languages := self._settings.languages:
-            kept = self._keep(kept, lambda entry: entry.fingerprint.language in languages, "language")
+            kept = self._keep(kept, lambda entry: entry.traits.language in languages, "language")
         if self._settings.pages_per_site:
             kept = self._cap_sites(kept, self._settings.pages_per_site)
         if self._settings.balance and kept:
             kept = self._balanced(kept)
         return kept
 
-    def _match_verdicts(self, entries: list[Entry]) -> None:
-        self.matches = match_verdicts(self._verdicts, entries)
-        check_corrections(self.matches, set(self._palette.names).union(*(e.page.labels for e in entries)))
-        for verdict in self.matches:
-            for entry in self.matches[verdict]:
-                # One that names no label speaks of this entry's, and not of a copy's.
-                self._verdicts_on[entry].append(replace(verdict, label=verdict.label or entry.page.label))
-
     def _confirmed(self, group: Sequence[Entry]) -> set[str | None]:
         """The labels of a group of copies that an audit judged right, or gave as corrections."""
         return {
             entry.page.label
             for entry in group
-            for verdict in settled(self._verdicts_on.get(entry, ()))
+            for verdict in final_verdicts(self.verdicts.on([entry.key])).values()
             if entry.page.label == (verdict.label if verdict.verdict == "right" else verdict.correct_label)
         }
 
     def _without_wrong_labels(self, group: list[Entry]) -> list[Entry]:
-        if not (verdicts := [verdict for entry in group for verdict in self._verdicts_on.get(entry, ())]):
+        if not (verdicts := self.verdicts.on(entry.key for entry in group)):
             return group
         pages = {entry: repaired(entry.page, verdicts, self._palette) for entry in group}
         for entry, page in pages.items():
@@ -107,7 +97,7 @@ class Cleaner:
     def _original_of(self, group: list[Entry]) -> Entry:
         original, *copies = group
         for copy in copies:
-            is_exact = copy.fingerprint.exact == original.fingerprint.exact
+            is_exact = copy.traits.exact == original.traits.exact
             self.drops.append(Drop(copy.page, "duplicate" if is_exact else "near_duplicate", original.page))
         return original
 
@@ -137,7 +127,9 @@ class Cleaner:
         return self._keep(in_turn, has_room, "balance")
 
     def _shuffled(self, entries: list[Entry], reason: str) -> list[Entry]:
-        return RandomOrder(self._settings.seed, reason).shuffled(entries, key=lambda entry: entry.page.id)
+        return RandomOrder(self._settings.seed, reason).shuffled(
+            entries, key=lambda entry: entry.lasting_name
+        )
 
     def _keep(self, entries: list[Entry], wanted: Callable[[Entry], bool], reason: str) -> list[Entry]:
         kept = []
@@ -183,18 +175,17 @@ def _precedence(entry: Entry) -> tuple[object, ...]:
     names = [(len(name), name) for name in (page.site or "", page.url or "", page.id)]
     split = -SPLITS.index(page.split) if page.split else 1
     day = (page.fetched_at or "9999")[:10]
-    return split, day, not page.url, names, entry.fingerprint.stored, sorted(page.labels), repr(page)
+    return split, day, not page.url, names, entry.traits.stored, sorted(page.labels), repr(page)
 
 
 def _make_ids_unique(entries: list[Entry]) -> None:
     """Two inputs may both number their pages from 1. The first page keeps a shared id."""
     first_content: dict[str, str] = {}
     for entry in entries:
-        page, content = entry.page, entry.fingerprint.exact
+        page, content = entry.page, entry.traits.exact
         if first_content.setdefault(page.id, content) != content:
             unique = f"{page.id}-{content[:12]}"
-            # Row 1 of a training file and row 1 of a test file are no site that crosses the splits.
-            is_own_site = page.split is not None and page.site == page.id
+            is_own_site = page.site == page.id  # two pages do not become one site by sharing an id
             entry.page = replace(page, id=unique, site=unique if is_own_site else page.site)
 
 

@@ -2,10 +2,13 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from genrebench.core.errors import UnreadablePage
-from genrebench.core.mask import Mask
+from genrebench.core.fingerprints import content_sha256, key_of, sha256_of
+from genrebench.core.mask import NO_MASK, Mask
+from genrebench.core.matching import PageKey
 from genrebench.core.page import Page
 from genrebench.document.document import Document, parse
 from genrebench.document.outline import TAG
@@ -44,6 +47,18 @@ def extract(page: Page, mask: Mask) -> tuple[Content, Document]:
         text = "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
     html = page.markup().encode(errors="replace").decode() if page.html else None
     return Content(html, text, document.language), document
+
+
+def key_in_benchmarks(page: Page, masks: Iterable[Mask]) -> PageKey:
+    """Before format 4, a verdict knew its page only as a benchmark with one of these masks stored it."""
+    key = key_of(page)
+    if page.html:
+        html = _ECHOED_CONTACT.sub(rb"\1", page.html)
+        stored = [content_sha256(replace(page, html=html))] if html != page.html else []
+    else:
+        text = parse(page).text
+        stored = [sha256_of(mask.hide_in_text(text)) for mask in dict.fromkeys((NO_MASK, *masks))]
+    return key._replace(sha256s=tuple(dict.fromkeys((*key.sha256s, *stored))), input=None)
 
 
 def sha256(text: str) -> str:

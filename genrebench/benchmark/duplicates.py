@@ -27,10 +27,10 @@ def group_copies(entries: Sequence[Entry], shingles: Callable[[Entry], Hashes]) 
     """Each entry is in one group, which starts with its earliest member in `entries`."""
     same_words: dict[str, list[Entry]] = defaultdict(list)
     for entry in entries:
-        same_words[entry.fingerprint.exact].append(entry)
+        same_words[entry.traits.exact].append(entry)
     groups = {copies[0]: copies for copies in same_words.values()}
     index, judge = _Index(), _Judge(list(groups), shingles)
-    for entry in track([e for e in groups if e.fingerprint.shingles >= MIN_SHINGLES], "Finding duplicates"):
+    for entry in track([e for e in groups if e.traits.shingles >= MIN_SHINGLES], "Finding duplicates"):
         original = next((other for other in index.nearest(entry) if judge.are_copies(entry, other)), None)
         if original:
             groups[original] += groups.pop(entry)
@@ -54,14 +54,14 @@ class _Index:
         others = [other for other in met if not _known_to_differ(entry, other)]
         if not others:
             return []
-        signatures = np.array([other.fingerprint.signature for other in others])
-        estimates = (signatures == entry.fingerprint.signature).mean(axis=1)
+        signatures = np.array([other.traits.signature for other in others])
+        estimates = (signatures == entry.traits.signature).mean(axis=1)
         best = np.argsort(-estimates, kind="stable")[:_CANDIDATES]
         return [others[place] for place in best if estimates[place] >= _LEAST_ESTIMATE]
 
 
 def _keys(entry: Entry) -> list[bytes]:
-    return [rows.tobytes() for rows in entry.fingerprint.signature.reshape(BANDS, -1)]
+    return [rows.tobytes() for rows in entry.traits.signature.reshape(BANDS, -1)]
 
 
 def _known_to_differ(entry: Entry, other: Entry) -> bool:
@@ -69,7 +69,7 @@ def _known_to_differ(entry: Entry, other: Entry) -> bool:
     first, second = entry.page, other.page
     if first.site != second.site:
         return False
-    if entry.fingerprint.headline != other.fingerprint.headline:
+    if entry.traits.headline != other.traits.headline:
         return True
     days = {page.fetched_at[:10] for page in (first, second) if page.fetched_at}
     return len(days) == 2 and _original(first.url) == _original(second.url)

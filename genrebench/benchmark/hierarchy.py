@@ -14,7 +14,7 @@ def with_parents(page: Page, palette: Palette) -> Page:
 
 def rolled_up_page(page: Page, palette: Palette) -> Page:
     """A genre without a parent stays as it is. A page with several keeps its main genres."""
-    parents = palette.parents
+    parents, page = palette.parents, replace(page, before_repair=None)  # which names subgenres
     if palette.multi_label:
         return replace(page, labels=palette.with_ancestors(page.labels).difference(parents))
     return replace(page, labels=frozenset(parents.get(label, label) for label in page.labels))

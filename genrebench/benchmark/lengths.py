@@ -26,6 +26,6 @@ def lengths_table(lengths: Sequence[Lengths]) -> tuple[list[str], list[list[obje
 
 
 def _lengths(genre: str | None, entries: Sequence[Entry]) -> Lengths:
-    words = np.array([entry.fingerprint.words for entry in entries])
+    words = np.array([entry.traits.words for entry in entries])
     quartiles = np.percentile(words, [0, 25, 50, 75, 100]).round().astype(int).tolist()
     return Lengths(genre=genre, pages=len(words), words=int(words.sum()), quartiles=quartiles)

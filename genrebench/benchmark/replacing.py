@@ -12,6 +12,7 @@ from genrebench.io.outputs import check_file, claim_for_replacing, replacing_fol
 from genrebench.io.outputs.claims import DESKTOP_LITTER
 from genrebench.io.outputs.kinds import REPORT_FILE, report_kind
 from genrebench.io.readers.benchmark_folder import DATA_FOLDER, SPLITS, shards_of
+from genrebench.io.readers.collected import COLLECTED_FILE
 from genrebench.io.readers.text_folder import METADATA_FILE
 
 KIND = "benchmark"
@@ -34,7 +35,7 @@ def claim_benchmark(folder: Path) -> Iterator[None]:
 def replacing_benchmark(folder: Path, with_texts: bool = False) -> Iterator[Path]:
     with claim_benchmark(folder):
         with replacing_folder(folder, KIND) as draft:
-            ours = [DROPPED_FILE, REPORT_FILE]
+            ours = [DROPPED_FILE, REPORT_FILE, COLLECTED_FILE]
             if (folder / TEXTS_FOLDER / METADATA_FILE).is_file():
                 ours.append(TEXTS_FOLDER)
             elif with_texts and (folder / TEXTS_FOLDER).exists():

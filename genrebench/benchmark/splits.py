@@ -10,6 +10,7 @@ from dataclasses import replace
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.sampling import uniform
+from genrebench.core.sites import OWN_SITE
 from genrebench.io.readers.benchmark_folder import SPLITS
 from genrebench.io.readers.cells import as_split
 
@@ -20,7 +21,7 @@ _SEEDS_TRIED = 300
 
 
 def split_of(site: str, seed: int) -> str:
-    place = uniform(site, seed, "split")
+    place = uniform(site.removeprefix(OWN_SITE), seed, "split")
     return "train" if place < SHARES["train"] else "validation" if place < 1 - SHARES["test"] else "test"
 
 

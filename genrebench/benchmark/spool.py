@@ -8,14 +8,15 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
-from genrebench.benchmark.content import Content, extract, sha256
+from genrebench.benchmark.content import Content, extract, key_in_benchmarks, sha256
 from genrebench.benchmark.shingles import Hashes, shingles_of, signature_of
 from genrebench.core.errors import UnreadablePage
+from genrebench.core.fingerprints import fingerprint_of_utf8
 from genrebench.core.mask import Mask
+from genrebench.core.matching import PageKey, is_positional
 from genrebench.core.page import Page
 from genrebench.core.progress import track
 from genrebench.core.sites import site_of
-from genrebench.io.readers.judged_pages import content_sha256, sha256_of
 from genrebench.scale.workers import map_pages
 
 FACTS = ("id", "url", "site", "label_origin", "fetched_at", "source", "evidence", "split")
@@ -26,12 +27,13 @@ _SEPARATOR = b"\xff"  # never occurs in UTF-8
 
 
 @dataclass(frozen=True, slots=True)
-class Fingerprint:
+class Traits:
     language: str
     exact: str  # equal for pages with the same words
     headline: str  # equal for pages with the same title and main heading
     stored: str  # equal for pages that would be stored alike
-    verdict_hashes: tuple[str, ...]  # by which a verdict may know it: first as it will be stored
+    key: PageKey  # as it came
+    is_stored_as_it_came: bool
     signature: Hashes
     shingles: int
     words: int
@@ -41,9 +43,23 @@ class Fingerprint:
 @dataclass(eq=False, slots=True)
 class Entry:
     page: Page  # without content, and with `site` filled
-    fingerprint: Fingerprint
+    traits: Traits
     offset: int
     packed_bytes: int
+
+    @property
+    def key(self) -> PageKey:
+        """Its id may have been made unique since it came."""
+        return self.traits.key._replace(id=self.page.id, url=self.page.url)
+
+    @property
+    def fingerprint(self) -> str:
+        return self.traits.key.fingerprints[0]
+
+    @property
+    def lasting_name(self) -> str:
+        """For a random draw that a new row in the input must not change."""
+        return self.fingerprint if is_positional(self.page.id) else self.page.id
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,21 +84,21 @@ class Spool:
             if isinstance(result, UnreadablePage):
                 drops.append(Drop(facts, result.reason))
             else:
-                fingerprint, shingles, packed = result
-                entries.append(Entry(facts, fingerprint, self._file.tell(), len(packed)))
+                traits, shingles, packed = result
+                entries.append(Entry(facts, traits, self._file.tell(), len(packed)))
                 self._file.write(shingles + packed)
         return entries, drops
 
     def shingles(self, entry: Entry) -> Hashes:
         self._file.seek(entry.offset)
-        return np.frombuffer(self._file.read(4 * entry.fingerprint.shingles), np.uint32)
+        return np.frombuffer(self._file.read(4 * entry.traits.shingles), np.uint32)
 
     def content(self, entry: Entry) -> Content:
-        self._file.seek(entry.offset + 4 * entry.fingerprint.shingles)
+        self._file.seek(entry.offset + 4 * entry.traits.shingles)
         packed = self._file.read(entry.packed_bytes)
-        unpacked = pa.decompress(packed, entry.fingerprint.content_bytes, _CODEC, asbytes=True)
+        unpacked = pa.decompress(packed, entry.traits.content_bytes, _CODEC, asbytes=True)
         html, _, text = unpacked.partition(_SEPARATOR)
-        return Content(html.decode() or None, text.decode(), entry.fingerprint.language)
+        return Content(html.decode() or None, text.decode(), entry.traits.language)
 
 
 def _facts_of(page: Page) -> Page:
@@ -97,7 +113,7 @@ def _encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Fingerprint, bytes, bytes]:
+def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Traits, bytes, bytes]:
     if not page.labels and not page.problem:
         raise UnreadablePage("unlabelled")
     content, document = extract(page, mask)
@@ -106,18 +122,18 @@ def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Fin
     if len(shingles) < MIN_SHINGLES:
         words = content.html or words
     serialised = (content.html or "").encode() + _SEPARATOR + content.text.encode()
-    hashes = [sha256_of(content.html or content.text), content_sha256(page)]
-    if not page.html:  # a text is stored masked, and may have been judged under another mask
-        hashes += [sha256_of(earlier.hide_in_text(document.text)) for earlier in earlier_masks]
-    fingerprint = Fingerprint(
+    key = key_in_benchmarks(page, (mask, *earlier_masks))
+    stored_fingerprint = fingerprint_of_utf8((content.html or content.text).encode())
+    traits = Traits(
         language=content.language,
         exact=sha256(words),
         headline=sha256(f"{document.title}\n{document.main_heading}"),
         stored=sha256(content.html or content.text),
-        verdict_hashes=tuple(dict.fromkeys(hashes)),
+        key=key,
+        is_stored_as_it_came=stored_fingerprint in key.fingerprints[:1],
         signature=signature_of(shingles),
         shingles=len(shingles),
         words=int(document.tokens.is_word.sum()),
         content_bytes=len(serialised),
     )
-    return fingerprint, shingles.tobytes(), pa.compress(serialised, _CODEC, asbytes=True)
+    return traits, shingles.tobytes(), pa.compress(serialised, _CODEC, asbytes=True)

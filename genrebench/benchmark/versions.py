@@ -10,10 +10,10 @@ import pyarrow as pa
 
 from genrebench.core.errors import InputError
 from genrebench.core.label_sets import in_words
+from genrebench.core.matching import is_positional
 from genrebench.io.outputs.kinds import table_kind
 from genrebench.io.readers.benchmark_folder import BenchmarkInfo, benchmark_info, read_config
 from genrebench.io.readers.benchmark_records import Rebuild, Relabelling
-from genrebench.io.readers.judged_pages import POSITIONAL_ID
 from genrebench.io.tables import Row, write_rows
 
 CHANGES_FILE = "changed-pages.csv"
@@ -29,7 +29,7 @@ _KEYS: tuple[Callable[[Row], object], ...] = (
     lambda page: page["content"],
     lambda page: page["url"] and (page["id"], page["url"]),
     lambda page: page["url"],
-    lambda page: not page["url"] and not POSITIONAL_ID.fullmatch(page["id"]) and page["id"],
+    lambda page: not page["url"] and not is_positional(page["id"]) and page["id"],
 )
 
 

@@ -44,7 +44,8 @@ def build(
         bool, typer.Option("--roll-up", help="Label pages with their genre's parent.")
     ] = False,
     mask: Annotated[
-        list[str] | None, typer.Option(metavar="WORD", help="Hide a word that gives labels away.")
+        list[str] | None,
+        typer.Option(metavar="WORD", help="Hide a word that gives labels away, from now on."),
     ] = None,
     export_text: Annotated[
         bool, typer.Option("--export-text", help="Also write a text file a page, for concordancers.")
@@ -93,9 +94,12 @@ def print_benchmark(benchmark: "Benchmark") -> None:
     rows: list[list[object]] = [[g, *(split[g] for split in info.pages.values())] for g in info.palette.names]
     if info.palette.multi_label:
         rows.append(["(pages)", *info.split_sizes.values()])
-    rows.append(["(sites)", *info.sites.values()])
+    if has_sites := any(info.sites.values()):
+        rows.append(["(sites)", *info.sites.values()])
     print_table(["Genre", *map(str.title, info.pages)], rows, f"{info.size:,} pages in {benchmark.folder}")
     print(f"\nThe labels are {describe_origins(info.label_origins)}.")
+    if info.pages_without_site:
+        print(f"{info.unknown_sites_sentence} A `url` or `site` column keeps each site together.")
     print_table(*lengths_table(info.lengths))
     if changes := benchmark.changes:
         print_table(*versions_table([changes]))
@@ -104,12 +108,13 @@ def print_benchmark(benchmark: "Benchmark") -> None:
     if info.dropped:
         print_table(["Reason", "Pages"], info.dropped.items(), "Dropped (listed in dropped.csv)")
     if benchmark.health:
-        _print_health(benchmark.health, info.palette.multi_label)
+        _print_health(benchmark.health, info.palette.multi_label, has_sites)
 
 
-def _print_health(health: "Health", multi_label: bool) -> None:
+def _print_health(health: "Health", multi_label: bool, has_sites: bool) -> None:
     spread = [(g.genre, g.sites, g.sources, f"{g.largest_site_share:.0%}") for g in health.genres]
-    print_table(["Genre", "Sites", "Sources", "Largest site"], spread, "Health check")
+    if has_sites:
+        print_table(["Genre", "Sites", "Sources", "Largest site"], spread, "Health check")
     print_table(
         ["Cue", "Accuracy"], [(s.cue, s.accuracy) for s in health.shortcuts], "Label guessed from one cue"
     )

@@ -48,6 +48,9 @@ def label(
         ),
     ] = None,
     annotator: AnnotatorOption = None,
+    disagreements: Annotated[
+        bool, typer.Option("--disagreements", help="Settle the pages on which annotators differ.")
+    ] = False,
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     port: PortOption = 0,
@@ -66,6 +69,7 @@ def label(
         teacher_model=teacher_model,
         count=count,
         annotator=annotator,
+        disagreements=disagreements,
         seed=seed,
         jobs=jobs,
         port=port,
@@ -76,6 +80,8 @@ def label(
         return
     if summary.labelled:
         print_table(*summary.table())
+    for remark in summary.remarks():
+        print(printable(remark))
     if summary.estimate:
         print_table(*summary.estimate.table())
         print(printable("\n".join(summary.estimate.remarks())))

@@ -3,7 +3,7 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from w3lib.encoding import html_encoding, html_to_unicode, to_unicode
 
@@ -12,6 +12,15 @@ from genrebench.core.limits import MAX_PAGE_BYTES
 UTF8_HTML = "text/html; charset=utf-8"
 
 _NOT_GIVEN: Any = object()
+
+
+class FirstLabels(NamedTuple):
+    """A page's labels as they were collected, with what they rested on."""
+
+    labels: frozenset[str]
+    label_origin: str | None
+    source: str | None
+    evidence: str | None
 
 
 @dataclass(frozen=True, init=False)
@@ -39,6 +48,7 @@ class Page:
     row: Mapping[str, Any] | None = field(compare=False, repr=False)  # as written, if the reader was asked
     # Only where the content no longer gives it, as when a benchmark has masked it. See `fingerprint_of`.
     fingerprint: str | None = field(compare=False, repr=False)
+    before_repair: FirstLabels | None = field(compare=False, repr=False)  # if an audit changed its labels
 
     def __init__(
         self,
@@ -63,6 +73,7 @@ class Page:
         input: str | None = None,
         row: Mapping[str, Any] | None = None,
         fingerprint: str | None = None,
+        before_repair: FirstLabels | None = None,
     ) -> None:
         """`label` is short for `labels` with that one, and wins over them."""
         if label is not _NOT_GIVEN:
@@ -72,6 +83,7 @@ class Page:
             labels=frozenset(labels), source=source, evidence=evidence, fetched_at=fetched_at, split=split,
             file=file, offset=offset, record_id=record_id, problem=problem, columns=columns or {},
             label_origin=label_origin, input=input, row=row, fingerprint=fingerprint,
+            before_repair=before_repair,
         )  # fmt: skip
 
     @property

@@ -14,6 +14,7 @@ from tldextract import TLDExtract
 from genrebench.core.page import Page
 
 PLATFORMS_VARIABLE = "GENREBENCH_PLATFORMS"
+OWN_SITE = "page:"  # starts what a benchmark stores as the site of a page with none and no lasting id
 
 _ARCHIVED = re.compile(r"https?://[^/]+/web/\d{4,14}(?:[a-z]{2}_)?/(https?://.+)", re.IGNORECASE)
 _TILDE_USER = re.compile(r"/(~[^/]+)")
@@ -24,6 +25,11 @@ def site_of(page: Page) -> str:
     if page.site:
         return page.site if page.site.isascii() or page.site == page.id else _given_site(page.site)
     return (page.url and site_of_url(page.url)) or page.id
+
+
+def has_site(page: Page) -> bool:
+    """False for a page that only stands for itself."""
+    return bool(page.url or (page.site and page.site != page.id and not page.site.startswith(OWN_SITE)))
 
 
 def site_of_url(url: str) -> str:

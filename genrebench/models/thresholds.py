@@ -61,7 +61,8 @@ def _threshold_for_precision(model: Model, precision: float, verdicts: StrPath |
 
 
 def _curve_of_verdicts(model: Model, path: StrPath) -> PrecisionCurve | None:
-    from genrebench.io.readers.verdicts import read_verdicts, sampling_weights, settled
+    from genrebench.io.readers.verdicts import read_verdicts
+    from genrebench.ledger.verdicts import sampling_weights, settled
 
     saved = [verdict for verdict in settled(read_verdicts(path)) if verdict.queue == "sample"]
     verdicts = [

@@ -44,7 +44,8 @@ def benchmark_section(info: BenchmarkInfo, health: Health | None) -> Section:
     genres = sorted(info.palette.names, key=lambda genre: -_size(splits.values(), genre))
     parts = {split: [pages.get(genre, 0) for genre in genres] for split, pages in splits.items()}
     is_apart = health and all(finding.kind != "crossing_sites" for finding in health.findings)
-    caption = "No site is in two splits." if is_apart else ""  # given splits may share sites
+    # Given splits may share sites, and so may pages whose site is unknown.
+    caption = "No site is in two splits." if is_apart and not info.pages_without_site else ""
     blocks: list[Block] = [stacked_figure(genres, parts, "Pages by genre", caption)]
     if dropped := {reason: n for reason, n in Counter(info.dropped).most_common() if reason != "unlabelled"}:
         meanings = " ".join(

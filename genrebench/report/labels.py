@@ -60,5 +60,7 @@ def _coverage_figure(coverages: Sequence[Coverage]) -> Figure:
 
 def _overlap_figure(overlap: Overlap) -> Figure:
     rows, columns = zip(overlap.palettes, overlap.genres, strict=True)
-    caption = f"The {sum(map(sum, overlap.together)):,} pages that both palettes label."
+    caption = f"The {overlap.pages:,} pages that both palettes label."
+    if sum(map(sum, overlap.together)) > overlap.pages:
+        caption += " A page with several labels counts for each."
     return matrix_figure(overlap.together, rows, columns, " and ".join(overlap.palettes), caption)

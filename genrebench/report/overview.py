@@ -66,6 +66,8 @@ def _sections(overview: Overview) -> Iterator[Section]:
     if info := overview.benchmark:
         several = " A page may have several genres, and counts for each." * info.palette.multi_label
         opening.append(Paragraph(f"The labels are {describe_origins(info.label_origins)}.{several}"))
+        if info.pages_without_site:
+            opening.append(Paragraph(info.unknown_sites_sentence))
     yield Section("", opening)
     health = stored_health(overview.benchmark) if overview.benchmark else None
     multi_label = bool(overview.benchmark and overview.benchmark.palette.multi_label)
@@ -93,7 +95,8 @@ def _sections(overview: Overview) -> Iterator[Section]:
 
 def _headlines(overview: Overview) -> Iterator[Stat]:
     if info := overview.benchmark:
-        spread = f"{len(info.palette.genres)} genres, {sum(info.sites.values()):,} sites"
+        sites = sum(info.sites.values())
+        spread = f"{len(info.palette.genres)} genres, " + (f"{sites:,} sites" if sites else "sites unknown")
         yield Stat("Labelled pages", f"{info.size:,}", spread)
     if evaluation := overview.evaluation:
         yield evaluation_stat(evaluation)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from genrebench.core.palette import Palette
-from genrebench.io.readers.verdicts import NO_GENRE, Verdict
+from genrebench.ledger.annotations import NO_GENRE, Verdict
 from genrebench.shares.estimate import Estimate
 from genrebench.shares.opinions import Numbers
 

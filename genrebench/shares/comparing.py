@@ -7,7 +7,7 @@ import numpy as np
 
 from genrebench.core.errors import InputError
 from genrebench.core.progress import track
-from genrebench.io.readers.verdicts import Verdict
+from genrebench.ledger.annotations import Verdict
 from genrebench.models.model import Model
 from genrebench.models.predictions import PredictionBatch
 from genrebench.shares.auditing import audited

@@ -6,7 +6,7 @@ from typing import Any
 
 from genrebench.core.errors import InputError, suggest
 from genrebench.core.page import Page
-from genrebench.core.sites import site_of
+from genrebench.core.sites import has_site, site_of
 from genrebench.io.readers.cells import as_name
 from genrebench.io.readers.table_pages import cell_of
 
@@ -33,7 +33,7 @@ def group_of(page: Page, by: str) -> str | None:
     """None if the page does not say. Its language is then still to be detected."""
     by = _SYNONYMS.get(by, by)
     if by == SITE:
-        return site_of(page) if page.site or page.url else None
+        return site_of(page) if has_site(page) else None
     if by in _FIELDS:
         return as_name(getattr(page, by))
     own = as_name(_cell(page, by))

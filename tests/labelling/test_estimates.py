@@ -9,10 +9,13 @@ from scipy.stats import binomtest
 
 from genrebench.benchmark.evaluation.palettes import Coverage, compare_palettes
 from genrebench.benchmark.evaluation.precision import audit_palette
+from genrebench.core.palette import Palette
 from genrebench.io.readers.predictions import Prediction
-from genrebench.io.readers.verdicts import Verdict, sampling_weights
+from genrebench.labelling.auditing.judged import AuditedLabels
 from genrebench.labelling.auditing.result import summarise
 from genrebench.labelling.auditing.sample import draw_sample
+from genrebench.ledger.annotations import Verdict
+from genrebench.ledger.verdicts import sampling_weights
 from genrebench.report.precision_chart import precision_figure
 
 
@@ -98,37 +101,36 @@ def test_the_sample_is_seeded_stratified_and_free_of_row_order():
 
 def test_saved_verdicts_carry_their_weight():
     drawn = draw_sample(labels(a=200, b=10), per_genre=2)
-    verdicts = [drawn.verdict_on(row, "right") for row in drawn.rows]
+    verdicts = [AuditedLabels(drawn).on_row(Verdict(row.id, "right"), row) for row in drawn.rows]
     assert sorted(sampling_weights(verdicts)) == [5, 5, 100, 100]
 
 
 def test_pages_that_build_dropped_still_count_against_a_benchmark():
     verdicts = [Verdict("a0", "right", "p", "a"), Verdict("gone", "wrong", "p", "a")]
     drawn = draw_sample(labels(a=9), verdicts, per_genre=2)
-    total = summarise(drawn, verdicts, dropped=[]).palettes[0].total
+    of_benchmark = AuditedLabels(drawn, [Prediction("gone", "p", "a")], Palette("p", ()))
+    total = summarise(of_benchmark, verdicts).palettes[0].total
     assert (total.labelled, total.precision) == (10, 0.5)
-    assert summarise(drawn, verdicts).ignored == 1
+    assert summarise(AuditedLabels(drawn), verdicts).ignored == 1
 
 
 @pytest.mark.parametrize("per_genre", [0, 4, 30])
 def test_verdicts_from_another_models_sample_count_whatever_the_sample(per_genre):
     rows = [Prediction(str(n), "p", "a" if n else "b", model="new") for n in range(30)]
     verdicts = [Verdict(row.id, "right", "p", "a", model="old") for row in rows]
-    result = summarise(draw_sample(rows, verdicts, per_genre=per_genre), verdicts)
+    result = summarise(AuditedLabels(draw_sample(rows, verdicts, per_genre=per_genre)), verdicts)
     assert (result.palettes[0].total.judged, result.ignored) == (29, 1)
     assert result.palettes[0].borrowed == ["a"]
 
 
-def test_easy_pages_from_another_palettes_sample_count_without_flattering():
-    """The bold model is right on half of 1,000 pages, and the careful one labels only 20 of those."""
+def test_easy_pages_from_an_earlier_models_sample_count_without_flattering():
+    """The model is right on half of 1,000 pages, and a careful earlier one labelled only 20 of those."""
     rows = [Prediction(str(n), "bold", "blog", model="b") for n in range(1000)]
-    rows += [Prediction(str(n), "careful", "blog", model="c") for n in range(20)]
-    verdicts = [Verdict(str(n), "right", "careful", "blog", model="c") for n in range(20)]
+    verdicts = [Verdict(str(n), "right", "bold", "blog", model="c") for n in range(20)]
     verdicts += [Verdict(str(n), "right" if n < 500 else "wrong", "bold", "blog") for n in range(490, 510)]
-    result = summarise(draw_sample(rows, verdicts, per_genre=0), verdicts)
+    result = summarise(AuditedLabels(draw_sample(rows, verdicts, per_genre=0)), verdicts)
     assert (result.palettes[0].total.judged, result.palettes[0].total.precision) == (40, pytest.approx(0.51))
-    on_bold = [verdict for verdict in result.verdicts if verdict.palette == "bold"]
-    assert sampling_weights(on_bold) == [1] * 20 + [49] * 20
+    assert sampling_weights(result.verdicts) == [1] * 20 + [49] * 20
 
 
 def test_palettes_are_compared_in_any_row_order():

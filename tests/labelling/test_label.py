@@ -11,12 +11,13 @@ import genrebench
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre, Palette
-from genrebench.io.label_folder.labelling import Label, Labelling
+from genrebench.io.label_folder.labelling import Labelling
 from genrebench.io.label_folder.pile import Pile
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.tables import write_rows
 from genrebench.labelling.piles.genres import add_genre
 from genrebench.labelling.piles.workbench import Workbench
+from genrebench.ledger.annotations import Label
 from tests.invented import invented_pages
 
 HERE = Path(__file__).parent
@@ -68,7 +69,7 @@ def test_the_random_stream_is_never_learnt_from_and_waits_for_a_new_genre(tmp_pa
     workbench = Workbench(labelling, Pile(tmp_path / "a"))
     pages = workbench.with_random_stream(reversed(workbench.order), 10, "person")
     assert [pages[4], pages[9]] == workbench.order[:2]
-    labelling.record(Label(frozenset(), "person").as_event(page) for page in pages)
+    workbench.record(Label(page, frozenset(), "person") for page in pages)
     snapshot = workbench.snapshot("person")
     assert (list(snapshot.random), len(snapshot.training)) == (workbench.order[:2], 8)
     add_genre(labelling, Genre("blog"))

@@ -6,9 +6,8 @@ import pytest
 
 import genrebench
 from genrebench.io.readers.rows import read_rows
-from genrebench.io.readers.verdicts import Verdict, read_verdicts
+from genrebench.io.readers.verdicts import read_verdicts
 from genrebench.io.tables import write_rows
-from genrebench.labelling.auditing.store import VerdictStore
 
 FIRST_RELEASE = (
     "format_version",
@@ -27,6 +26,10 @@ COLUMNS = {
     "one address": lambda n: {"url": "https://example.org/", "fetched_at": f"2020-01-{n + 1:02}"},
     "content alone": lambda n: {},
 }
+
+
+def as_in_first_release(row):
+    return {name: row[name] for name in FIRST_RELEASE} | {"format_version": 1}
 
 
 def pages(columns="content alone"):
@@ -65,7 +68,7 @@ def test_verdicts_outlast_a_renamed_and_reordered_input(tmp_path, columns, from_
     folder = judged_benchmark(tmp_path, pages(columns))
     if from_first_release:
         saved = list(read_rows(folder / "verdicts.jsonl"))
-        write_rows(folder / "verdicts.jsonl", ({name: row[name] for name in FIRST_RELEASE} for row in saved))
+        write_rows(folder / "verdicts.jsonl", map(as_in_first_release, saved))
     for name, rows in [("second.jsonl", pages(columns)[::-1]), ("third.jsonl", pages(columns))]:
         write_rows(tmp_path / name, rows)
         assert set(build(tmp_path / name, folder)) == {f"Page{n}" for n in range(8) if n != 2}
@@ -76,7 +79,7 @@ def test_a_page_that_the_first_release_dropped_stays_out_of_a_renamed_input(tmp_
     folder = judged_benchmark(tmp_path, pages())
     saved = list(read_rows(folder / "verdicts.jsonl"))
     build(tmp_path / "first.jsonl", folder)
-    write_rows(folder / "verdicts.jsonl", ({name: row[name] for name in FIRST_RELEASE} for row in saved))
+    write_rows(folder / "verdicts.jsonl", map(as_in_first_release, saved))
     assert "Page2" not in build((tmp_path / "first.jsonl").rename(tmp_path / "second.jsonl"), folder)
     assert counts(folder) == (7, 1, 0)
 
@@ -121,10 +124,3 @@ def test_verdicts_on_predictions_outlast_a_renamed_input_and_a_new_model(tmp_pat
     assert {(v.model, v.confidence) for v in read_verdicts(tmp_path / "saved.jsonl")} == {("newer", 0.5)}
     genrebench.audit(**second, output=tmp_path / "saved.jsonl", export=tmp_path / "again.csv")
     assert [row["verdict"] for row in read_rows(tmp_path / "again.csv")] == ["right"] * 8
-
-
-def test_a_changed_verdict_changes_in_every_palette_with_that_label(tmp_path):
-    store = VerdictStore(tmp_path / "verdicts.jsonl")
-    store.record(Verdict("a", "right", *label) for label in [("one", "blog"), ("two", "blog"), ("3", "news")])
-    store.record([Verdict("a", "wrong", "one", "blog")], revising=True)
-    assert {v.palette: v.verdict for v in store.read()} == {"one": "wrong", "two": "wrong", "3": "right"}

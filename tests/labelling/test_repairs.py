@@ -9,10 +9,12 @@ import pytest
 import genrebench
 from genrebench.core.errors import InputError
 from genrebench.io.readers.rows import read_rows
-from genrebench.io.readers.verdicts import Verdict, read_verdicts
+from genrebench.io.readers.verdicts import read_verdicts
 from genrebench.io.tables import write_rows
-from genrebench.labelling.auditing.agreement import agreement_of
 from genrebench.labelling.auditing.store import VerdictStore
+from genrebench.ledger.agreement import agreement_of
+from genrebench.ledger.annotations import Verdict
+from genrebench.ledger.settling import settle
 from tests.invented import invented_pages
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -98,7 +100,7 @@ def test_annotators_get_their_agreement_and_a_queue_of_disagreements(bench):
     assert labels_in(bench)["shop-0"] == "blog"  # a tie changes nothing
 
     ruling = judge(bench, {("shop-0", "blog"): {"correct_label": "shop"}}, annotator="bo", disagreements=True)
-    assert [verdict.id for verdict in ruling.verdicts] == ["shop-0"]
+    assert [verdict.id for verdict in ruling.verdicts if verdict.is_ruling] == ["shop-0"]
     settled = genrebench.audit(bench, verdicts=bench / "verdicts.jsonl")
     assert settled.agreement == replace(result.agreement, open_disagreements=0)
     genrebench.build(pages(), bench, **QUICK)
@@ -110,7 +112,7 @@ def test_alpha_is_krippendorffs():
     pairs = zip("rwrrrrrrwr", "wwwrrwrrrr", strict=True)
     names = {"r": "right", "w": "wrong"}
     agreement = agreement_of(
-        [Verdict("p", names[c], annotator=str(n)) for n, c in enumerate(pair)] for pair in pairs
+        settle(Verdict("p", names[c], annotator=str(n)) for n, c in enumerate(pair)) for pair in pairs
     )
     assert agreement.alpha == pytest.approx(1 - 19 * 4 / 84)
 
@@ -146,10 +148,10 @@ def test_the_stored_journal_opens():
 def test_the_store_only_appends_even_to_the_releases_file_and_outlasts_a_cut_row(tmp_path):
     store = VerdictStore(Path(shutil.copy(STORED / "v1" / "verdicts.jsonl", tmp_path)))
     released, (first, *others) = store.path.read_bytes(), store.read()
-    store.record([replace(first, verdict="wrong")])
+    changed = store.record(replace(first, verdict="wrong"))
     with store.path.open("ab") as file:
         file.write(b'{"format_version":2,"id":"a')
-    assert store.read() == [*others, replace(first, verdict="wrong")]
-    store.withdraw(first)
-    assert store.read() == others
+    assert read_verdicts(store.path) == [*others, changed]
+    store.withdraw(changed)
+    assert read_verdicts(store.path) == [first, *others]
     assert store.path.read_bytes().startswith(released)

@@ -3,14 +3,17 @@ from pathlib import Path
 import pytest
 
 from genrebench.core.errors import InputError
-from genrebench.io.readers.verdicts import Verdict, read_verdicts, write_verdicts
+from genrebench.io.readers.verdicts import read_verdicts, write_verdicts
+from genrebench.ledger.annotations import Verdict
 
 STORED = Path(__file__).parents[1] / "stored" / "v1" / "verdicts.jsonl"
 
 
 def test_the_stored_file_of_version_1_opens():
     first, second, third = read_verdicts(STORED)
-    assert first == Verdict("a1", "right", "shops", "blog", 0.93, "5d41402a", 120, "https://a.example/")
+    assert first == Verdict(
+        "a1", "right", "shops", "blog", 0.93, "5d41402a", 120, url="https://a.example/", sheet="unrecorded"
+    )
     assert (second.verdict, third.verdict, third.confidence) == ("wrong", "unsure", None)
 
 
@@ -44,7 +47,7 @@ def test_plain_tables_are_read_as_people_save_them(tmp_path, name, content):
         ("id,answer\na,right\n", "no column 'verdict'"),
         ("id,verdict,confidence\na,right,93\n", "above 1"),
         ("id,verdict,confidence\na,right,high\n", "no valid confidence"),
-        ("format_version,id,verdict\n3,a,right\n", "newer genrebench"),
+        ("format_version,id,verdict\n4,a,right\n", "newer genrebench"),
     ],
 )
 def test_a_faulty_file_is_refused_with_the_cause(tmp_path, content, message):

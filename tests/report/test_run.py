@@ -12,7 +12,8 @@ from genrebench.benchmark.splits import split_of
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.core.sites import site_of_url
 from genrebench.io.readers.rows import read_rows
-from genrebench.io.readers.verdicts import Verdict, read_verdicts, write_verdicts
+from genrebench.io.readers.verdicts import read_verdicts, write_verdicts
+from genrebench.ledger.annotations import Verdict
 from genrebench.models.model import SHIPPED
 from tests.crawler.servers import LocalWeb, page, write_list, write_recipe
 

@@ -13,11 +13,13 @@ from genrebench.benchmark.evaluation.gold import Gold
 from genrebench.benchmark.evaluation.result import Answers, Predicted
 from genrebench.benchmark.evaluation.scores import LabelSets
 from genrebench.core.errors import InputError, suggest
+from genrebench.core.matching import contradiction_message
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.readers.cells import number_in, text_in
 from genrebench.io.readers.columns import column_name
 from genrebench.io.readers.rows import read_rows
+from genrebench.io.readers.sheet_cells import hash_in
 from genrebench.io.readers.streams import plain_name
 from genrebench.io.tables import Row
 
@@ -61,7 +63,13 @@ def named(
 
 def _rows_by_system(file: str, gold: Gold) -> dict[str, RowsByPage]:
     """The test pages' rows, by what tells a file's systems apart. The benchmark's palette comes first."""
-    rows = [row for row in read_rows(file, needs=["id"]) if text_in(row, "id") in gold.labels]
+    rows, contradicted = list[Row](), 0
+    for row in read_rows(file, needs=["id"]):
+        found = gold.page_of(text_in(row, "id") or "", text_in(row, "url"), hash_in(row, "fingerprint"))
+        rows += [row | {"id": page} for page in found.items]
+        contradicted += found.is_contradicted
+    if contradicted:
+        say(f"{file}: {contradiction_message(contradicted, 'rows')} Predict the benchmark itself.")
     if not rows:
         raise InputError(
             f"No `id` in {file} is that of a test page, such as '{next(iter(gold.labels))}'; "
@@ -75,11 +83,16 @@ def _rows_by_system(file: str, gold: Gold) -> dict[str, RowsByPage]:
     systems: dict[str, RowsByPage] = defaultdict(dict)
     for row in rows:
         system, page = " ".join(text_in(row, column) or "unnamed" for column in telling), text_in(row, "id")
-        if systems[system].setdefault(str(page), row) != row:
+        if _answer_in(systems[system].setdefault(str(page), row)) != _answer_in(row):
             raise InputError(
                 f"{file} has different rows for page {page}; keep one, or add a `system` column."
             )
     return systems
+
+
+def _answer_in(row: Row) -> object:
+    """`predict` may have met several copies of a page, of which the first counts."""
+    return row.get("fingerprint") or row
 
 
 def _count_distinct(rows: list[Row], columns: list[str]) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
+from numpy.typing import NDArray
 
 from genrebench.io.readers.predictions import Prediction
 
@@ -28,6 +29,7 @@ class Overlap:
     palettes: tuple[str, str]
     genres: tuple[list[str], list[str]]
     together: list[list[int]]  # the first palette's genres by the second's
+    pages: int  # fewer than the sum of those, where pages have several labels
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def compare_palettes(predictions: Iterable[Prediction]) -> PaletteComparison:
     tallies: defaultdict[str, _Tally] = defaultdict(_Tally)
     for prediction in predictions:
         tallies[prediction.palette].add(prediction)
-    pages = [keys for tally in tallies.values() for keys in tally.pages.values()]
+    pages = [tally.every_page() for tally in tallies.values()]
     return PaletteComparison(
         palettes=[tally.coverage(palette) for palette, tally in tallies.items()],
         overlaps=[_overlap(first, second, tallies) for first, second in combinations(tallies, 2)],
@@ -81,7 +83,10 @@ class _Tally:
         else:
             self.labelled += 1
             for each in row.one_for_each_label():
-                self.pages[str(each.label)].append(hash((row.id, row.url, row.file, row.offset)))
+                self.pages[str(each.label)].append(hash((row.key, row.file, row.offset)))
+
+    def every_page(self) -> NDArray[np.int64]:
+        return np.concatenate([np.empty(0, np.int64), *self.pages.values()])
 
     def coverage(self, palette: str) -> Coverage:
         genres = Counter({label: len(keys) for label, keys in sorted(self.pages.items())})
@@ -101,4 +106,5 @@ class _Tally:
 def _overlap(first: str, second: str, tallies: dict[str, _Tally]) -> Overlap:
     rows, columns = (dict(sorted(tallies[palette].pages.items())) for palette in (first, second))
     together = [[int(np.isin(row, column).sum()) for column in columns.values()] for row in rows.values()]
-    return Overlap((first, second), (list(rows), list(columns)), together)
+    pages = np.intersect1d(tallies[first].every_page(), tallies[second].every_page())
+    return Overlap((first, second), (list(rows), list(columns)), together, len(pages))

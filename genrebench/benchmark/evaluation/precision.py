@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import sqrt
 
 from genrebench.benchmark.evaluation.palettes import Coverage
-from genrebench.io.readers.verdicts import Verdict
+from genrebench.ledger.annotations import Verdict
 
 _Z = 1.959964  # for 95% intervals
 

@@ -5,25 +5,34 @@ import sqlite3
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from genrebench.core.errors import GenrebenchError, InputError
+from genrebench.core.fingerprints import fingerprint_of
+from genrebench.core.matching import PageKey
 from genrebench.core.page import Page
+from genrebench.core.progress import track
+from genrebench.ledger.annotations import Label
 
 PILE_FILE = "pile.sqlite"
 
-_FORMAT_VERSION = 1
+_FORMAT_VERSION = 2  # an entry has its fingerprint and address
 _KEPT_FIELDS = ("content_type", "url", "site", "source", "evidence", "fetched_at", "split")
 _TABLES = f"""
 BEGIN;
-CREATE TABLE entries (id TEXT UNIQUE, content_sha256 TEXT UNIQUE, site_key TEXT, title TEXT, defect TEXT);
+CREATE TABLE entries (
+    id TEXT UNIQUE, content_sha256 TEXT UNIQUE, site_key TEXT, title TEXT, defect TEXT,
+    fingerprint TEXT, url TEXT
+);
 CREATE TABLE contents (id TEXT PRIMARY KEY, is_html INTEGER, content BLOB, {", ".join(_KEPT_FIELDS)});
 CREATE VIRTUAL TABLE words USING fts5(heading, body, content='', tokenize='porter unicode61');
 PRAGMA user_version = {_FORMAT_VERSION};
 COMMIT;
 """
+_PAGES = "SELECT * FROM contents CROSS JOIN entries USING (id)"  # CROSS keeps the order of `contents`
 _PAGES_PER_COMMIT = 2000
 _HEADING_WEIGHT = 8  # how many words of the body one of the title or address is worth
 # Thai, Lao, kana and Han have no spaces, so each character is indexed as a word.
@@ -36,6 +45,17 @@ class PileEntry(NamedTuple):
     site_key: str
     title: str
     defect: str | None
+    fingerprint: str | None = None  # a pile of format 1 gets these two when it is next added to
+    url: str | None = None
+
+    @property
+    def key(self) -> PageKey:
+        return PageKey.of(self.id, self.url, self.fingerprint, self.content_sha256)
+
+    def tie(self, label: Label) -> Label:
+        return replace(
+            label, id=self.id, url=None, fingerprint=self.fingerprint, content_sha256=self.content_sha256
+        )
 
 
 class NewPage(NamedTuple):
@@ -52,8 +72,10 @@ class Pile:
 
     def add(self, pages: Iterable[NewPage]) -> None:
         with self._connected("rwc") as database:
-            if not database.execute("PRAGMA user_version").fetchone()[0]:
+            if not (version := database.execute("PRAGMA user_version").fetchone()[0]):
                 database.executescript(_TABLES)
+            elif version < _FORMAT_VERSION:
+                _add_fingerprints(database)
             stream = iter(pages)
             for first in stream:
                 with database:
@@ -63,7 +85,7 @@ class Pile:
 
     def entries(self) -> list[PileEntry]:
         with self._connected() as database:
-            return list(map(PileEntry._make, database.execute("SELECT * FROM entries")))
+            return [PileEntry(*row) for row in database.execute("SELECT * FROM entries")]
 
     def page(self, id: str) -> Page:
         return next(self.pages([id]))
@@ -71,9 +93,9 @@ class Pile:
     def pages(self, ids: Iterable[str] | None = None) -> Iterator[Page]:
         with self._connected() as database:
             if ids is None:
-                yield from map(_page_of, database.execute("SELECT * FROM contents"))
+                yield from map(_page_of, database.execute(_PAGES))
             for id in ids or ():
-                yield _page_of(database.execute("SELECT * FROM contents WHERE id = ?", [id]).fetchone())
+                yield _page_of(database.execute(f"{_PAGES} WHERE id = ?", [id]).fetchone())
 
     def search(self, phrases: Sequence[str], most: int, *, needs_all: bool = False) -> list[str]:
         """The ids of pages that hold the phrases, the best first. No character is an operator."""
@@ -109,7 +131,7 @@ class Pile:
 
 def _insert(database: sqlite3.Connection, new: NewPage) -> None:
     entry, page = new.entry, new.page
-    number = database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", _storable(entry)).lastrowid
+    number = database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?)", _storable(entry)).lastrowid
     content = zlib.compress(page.html or (page.text or "").encode(errors="replace"), 1)
     row = _storable([entry.id, bool(page.html), content, *(getattr(page, name) for name in _KEPT_FIELDS)])
     database.execute(f"INSERT INTO contents VALUES ({', '.join('?' * len(row))})", row)
@@ -117,11 +139,23 @@ def _insert(database: sqlite3.Connection, new: NewPage) -> None:
     database.execute("INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)", _storable(words))
 
 
+def _add_fingerprints(database: sqlite3.Connection) -> None:
+    pages = track(map(_page_of, database.execute(_PAGES)), "Upgrading the pile")
+    facts = [(fingerprint_of(page), page.url, page.id) for page in pages]
+    with database:
+        database.execute("BEGIN")
+        database.execute("ALTER TABLE entries ADD COLUMN fingerprint TEXT")
+        database.execute("ALTER TABLE entries ADD COLUMN url TEXT")
+        database.executemany("UPDATE entries SET fingerprint = ?, url = ? WHERE id = ?", facts)
+        database.execute(f"PRAGMA user_version = {_FORMAT_VERSION}")
+
+
 def _page_of(row: Sequence[Any]) -> Page:
-    id, is_html, packed, *kept = row
+    id, is_html, packed, *rest = row
+    kept, entry = rest[: len(_KEPT_FIELDS)], PileEntry(id, *rest[len(_KEPT_FIELDS) :])
     content = zlib.decompress(packed)
     html, text = (content, None) if is_html else (None, content.decode())
-    return Page(id, html, text, **dict(zip(_KEPT_FIELDS, kept, strict=True)))
+    return Page(id, html, text, fingerprint=entry.fingerprint, **dict(zip(_KEPT_FIELDS, kept, strict=True)))
 
 
 def _indexable(text: str) -> str:

@@ -6,15 +6,23 @@ from pathlib import Path
 
 from genrebench.core.label_origins import SOURCE
 from genrebench.core.page import Page
+from genrebench.core.progress import say
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.files import StrPath
-from genrebench.io.label_folder.labelling import Label, Labelling
+from genrebench.io.label_folder.labelling import Labelling
 from genrebench.io.label_folder.pile import Pile
+from genrebench.ledger.annotations import Label
 
 
 def read_label_folder(folder: StrPath) -> Iterator[Page]:
     """Every page of the pile. One that fits no genre has a `label_origin`, but no label."""
-    labels = Labelling.read(folder).labels()
+    labelling = Labelling.read(folder)
+    labels = labelling.labels()
+    if split := sum(each.is_open and not each.winner for each in labelling.settlements().values()):
+        say(
+            f"People are evenly split on {split:,} pages of {folder}, which so have no label; "
+            f"settle them with `genrebench label -o {folder} --disagreements`."
+        )
     return (with_label(page, labels.get(page.id)) for page in Pile(Path(folder)).pages())
 
 

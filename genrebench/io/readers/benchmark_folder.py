@@ -16,9 +16,10 @@ from genrebench.core.palette import Palette
 from genrebench.core.provenance import is_crawlers_rule
 from genrebench.io.files import StrPath, replacing_file
 from genrebench.io.readers.benchmark_records import Lengths, Rebuild, SavedScore
+from genrebench.io.readers.collected import read_collected
 from genrebench.io.tables import Row
 
-FORMAT_VERSION = 3  # each label has its origin, and in a multi-label palette `label` is a list
+FORMAT_VERSION = 4  # it records how its pages came, where it stores them otherwise
 INFO_FILE = "benchmark.json"
 DATA_FOLDER = "data"
 PAGES_CONFIG = "default"
@@ -55,6 +56,7 @@ class BenchmarkInfo:
     lengths: list[Lengths] = field(default_factory=list)
     rebuilds: list[Rebuild] = field(default_factory=list)  # those that changed a page, the latest last
     leaderboard: list[SavedScore] = field(default_factory=list)
+    pages_without_site: int = 0  # `sites` does not count these, each of which is split by itself
 
     @property
     def version(self) -> int:
@@ -63,6 +65,13 @@ class BenchmarkInfo:
     @property
     def size(self) -> int:
         return sum(self.split_sizes.values())
+
+    @property
+    def unknown_sites_sentence(self) -> str:
+        return (
+            f"The site of {self.pages_without_site:,} pages is unknown, so pages of one site may be in "
+            "several splits, which flatters a score."
+        )
 
 
 def is_benchmark(folder: StrPath) -> bool:
@@ -137,7 +146,9 @@ def read_config(
 def read_benchmark(folder: StrPath) -> Iterator[Page]:
     if not (info := benchmark_info(folder)).has_content:
         raise InputError(f"{folder} was published without its pages; fetch them with `genrebench restore`.")
-    return (page_of_row(row, info.other_columns) for row in read_config(folder))
+    collected = read_collected(Path(folder))
+    pages = (page_of_row(row, info.other_columns) for row in read_config(folder))
+    return (replace(page, **collected[page.id]) if page.id in collected else page for page in pages)
 
 
 def page_of_row(row: Row, other_columns: Sequence[str] = ()) -> Page:

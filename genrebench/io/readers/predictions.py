@@ -8,6 +8,8 @@ from itertools import islice
 from typing import Any
 
 from genrebench.core.errors import InputError
+from genrebench.core.fingerprints import input_name
+from genrebench.core.matching import PageKey
 from genrebench.io.files import StrPath
 from genrebench.io.readers.cells import as_labels, number_in, text_in
 from genrebench.io.readers.rows import read_rows
@@ -32,6 +34,21 @@ class Prediction:
     offset: int | None = None
     content_sha256: str | None = None  # where the page is at hand
     other_labels: tuple[tuple[str, float | None], ...] = ()  # of a multi-label palette, with their chances
+    fingerprint: str | None = None
+    input: str | None = None  # the name of the file that the page came from
+    in_training: bool = False  # whether the model learnt this page
+    may_be_renamed: bool = True  # whether the palette may have had another name in an earlier audit
+    corrections: tuple[str, ...] = ()  # in a benchmark, the labels that a repair gave in place of these
+    is_correction: bool = False
+    labelled_at: str | None = None  # in a pile, when a person gave the label
+
+    @property
+    def key(self) -> PageKey:
+        return PageKey.of(self.id, self.url, self.fingerprint, self.content_sha256, self.input)
+
+    def rows_to_judge(self) -> list["Prediction"]:
+        rows = self.one_for_each_label()
+        return rows + [replace(rows[0], label=name, is_correction=True) for name in self.corrections]
 
     def one_for_each_label(self) -> list["Prediction"]:
         if not self.other_labels:
@@ -62,6 +79,9 @@ def read_predictions(path: StrPath) -> Iterator[Prediction]:
             file=text_in(row, "file"),
             offset=None if offset is None else int(offset),
             other_labels=_other_labels(row),
+            fingerprint=text_in(row, "fingerprint"),
+            input=input_name(text_in(row, "input")),
+            in_training=(text_in(row, "in_training") or "").lower() == "true",
         )
 
 

@@ -1,80 +1,96 @@
-"""Keep the verdicts on a benchmark tied to their pages when it is built again."""
+"""The verdicts that `build` and `train` apply, and how a benchmark keeps them when it is built again."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from genrebench.core.errors import InputError
+from genrebench.core.fingerprints import content_sha256, fingerprint_of
 from genrebench.core.mask import Mask
+from genrebench.core.matching import PageIndex, PageKey
 from genrebench.core.page import Page
 from genrebench.io.files import StrPath
 from genrebench.io.readers.benchmark_folder import benchmark_info, is_benchmark, read_benchmark
-from genrebench.io.readers.judged_pages import JudgedPages, PageKeys, content_sha256, once_each
-from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, Verdict, read_verdicts
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, read_verdict_sheet
 from genrebench.labelling.auditing.store import VerdictStore
+from genrebench.ledger.annotations import Queue, Verdict
+from genrebench.ledger.repairs import as_collected
+from genrebench.ledger.sheets import Sheet, SheetRow
+from genrebench.ledger.tying import Audits, TiedVerdicts
 
 
 @dataclass(frozen=True)
 class EarlierAudits:
-    given: list[Verdict]  # for this build only
-    saved: dict[Verdict, Verdict]  # in benchmarks, the latest first: as saved, and with their hashes
-    masks: list[Mask]
+    audits: Audits
+    with_hashes: dict[Verdict, Verdict]  # those saved in the output, as `audits` has them
+    masks: list[Mask]  # of the benchmarks that they were given on
 
-    @property
-    def verdicts(self) -> list[Verdict]:
-        return [*self.given, *once_each(list(self.saved.values()))]
-
-    def saved_as_built(self, as_built: Mapping[Verdict, Verdict]) -> list[Verdict]:
-        return once_each([as_built.get(hashed, hashed) for hashed in self.saved.values()])
-
-    def save_in(self, benchmark: Path, as_built: Mapping[Verdict, Verdict]) -> None:
-        """Give the saved verdicts their pages' new ids, and bring along those of other benchmarks."""
-        updated = {old: as_built.get(hashed, hashed) for old, hashed in self.saved.items()}
-
-        def update(in_file: list[Verdict]) -> list[Verdict]:
-            own = [updated.get(verdict, verdict) for verdict in in_file]  # an audit may have added some
-            return once_each([*reversed(own), *updated.values()])[::-1]
-
+    def save_in(self, benchmark: Path, tied: TiedVerdicts) -> None:
+        """The benchmark's ledger then holds all that was applied to it."""
         store = VerdictStore(benchmark / BENCHMARK_VERDICTS)
-        if updated and store.is_writable():
-            store.amend(update)
+        if not store.is_writable():
+            return
+        store.restate(
+            {
+                old: [replace(each, palette=old.palette) for each in tied.saved[hashed]]
+                for old, hashed in self.with_hashes.items()
+                if any(
+                    (new.fingerprint, new.label) != (old.fingerprint, old.label) for new in tied.saved[hashed]
+                )
+            }
+        )
+        store.extend(tied.added)
 
 
-def read_audits(files: Iterable[StrPath], benchmarks: Iterable[Path]) -> EarlierAudits:
-    given = [Path(file) for file in files]
-    saved = [file for folder in benchmarks if (file := folder / BENCHMARK_VERDICTS).is_file()]
+def read_audits(
+    files: Iterable[StrPath], inputs: Sequence[Path], output: Path | None = None
+) -> EarlierAudits:
+    """`inputs` and `output` are benchmarks. Nothing says that a plain table's pages were drawn at random."""
+    given, ledgers = [Path(file) for file in files], [folder for folder in (*inputs, output) if folder]
+    saved = _saved_in(output) if output else {}
+    inherited = [
+        Sheet(
+            str(folder), str(folder), [SheetRow(each, is_history=True) for each in _saved_in(folder).values()]
+        )
+        for folder in inputs
+        if not (output and folder.resolve() == output.resolve())
+    ]
+    own_files = {(folder / BENCHMARK_VERDICTS).resolve() for folder in ledgers}
+    sheets = [read_with_hashes(file, "suspects") for file in given if file.resolve() not in own_files]
     masks = []
-    for folder in {file.parent for file in (*given, *saved) if is_benchmark(file.parent)}:
+    for folder in filter(is_benchmark, {*ledgers, *(file.parent for file in given)}):
         with suppress(InputError):
             masks.append(benchmark_info(folder).mask)
-    return EarlierAudits(
-        given=[verdict for file in given for verdict in read_with_hashes(file)],
-        saved={old: hashed for file in saved for old, hashed in reversed(_hashed(file).items())},
-        masks=masks,
-    )
+    return EarlierAudits(Audits(list(saved.values()), inherited, sheets), saved, masks)
 
 
-def read_with_hashes(path: StrPath) -> list[Verdict]:
-    return list(_hashed(path).values())
+def read_with_hashes(path: StrPath, usual_queue: Queue) -> Sheet[Verdict]:
+    sheet = read_verdict_sheet(path, usual_queue)
+    hashed = _hashed([row.annotation for row in sheet.rows], Path(path).parent)
+    return sheet.mapped(lambda verdict: [hashed[verdict]])
 
 
-def _hashed(path: StrPath) -> dict[Verdict, Verdict]:
-    """Verdicts that name a page only by its id get its hash from the benchmark that holds their file."""
-    verdicts, folder = read_verdicts(path), Path(path).parent
-    if not is_benchmark(folder) or all(verdict.content_sha256 for verdict in verdicts):
-        return {verdict: verdict for verdict in verdicts}
-    pages = JudgedPages[Page](verdicts)
+def _saved_in(benchmark: Path) -> dict[Verdict, Verdict]:
+    history = VerdictStore(benchmark / BENCHMARK_VERDICTS).read()
+    # An answer that was given twice counts at its later place.
+    return dict(reversed(_hashed(history[::-1], benchmark).items()))
+
+
+def _hashed(verdicts: Sequence[Verdict], folder: Path) -> dict[Verdict, Verdict]:
+    """Verdicts that name a page only by its id get its hashes from the benchmark that holds their file."""
+    bare = [verdict.key for verdict in verdicts if not verdict.key.hashes]
+    pages = PageIndex[Page](bare)
     with suppress(InputError):  # building again is the remedy for a damaged benchmark
-        for page in read_benchmark(folder):
+        for page in read_benchmark(folder) if bare and is_benchmark(folder) else ():
             if not page.problem:
-                pages.add(PageKeys(page.id, page.url), page)
+                pages.add(PageKey(page.id, page.url), page)
 
-    def with_hash(verdict: Verdict) -> Verdict:
-        if verdict.content_sha256 or not (found := pages.of(verdict)):
+    def with_hashes(verdict: Verdict) -> Verdict:
+        if verdict.key.hashes or not (found := pages.find(verdict.key).items):
             return verdict
-        return replace(
-            verdict, label=verdict.label or found[0].label, content_sha256=content_sha256(found[0])
-        )
+        page = found[0]
+        verdict = verdict.on_label(verdict.label or as_collected(page).label)
+        return replace(verdict, fingerprint=fingerprint_of(page), content_sha256=content_sha256(page))
 
-    return {verdict: with_hash(verdict) for verdict in verdicts}
+    return {verdict: with_hashes(verdict) for verdict in verdicts}

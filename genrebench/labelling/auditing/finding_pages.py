@@ -1,41 +1,40 @@
 """Find the content of the pages that predictions speak of."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from genrebench.core.errors import GenrebenchError
+from genrebench.core.fingerprints import key_of, quick_key_of
+from genrebench.core.matching import Match, PageIndex, PageKey, match
 from genrebench.core.page import Page
 from genrebench.core.progress import track
 from genrebench.io.readers.archives import page_at
-from genrebench.io.readers.judged_pages import content_sha256
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.reading import Reading
-from genrebench.io.readers.verdicts import Verdict
+from genrebench.ledger.annotations import Verdict
 
 
-def hashes_of_judged(pages: Iterable[Page], verdicts: Sequence[Verdict]) -> dict[str, str]:
-    """By page id. The pages are read only if some verdict has no address to know its page by."""
-    ids, wanted = {v.id for v in verdicts}, {v.content_sha256 for v in verdicts}
-    if not any(verdict.content_sha256 and not verdict.url for verdict in verdicts):
-        return {}
-    hashed = ((page.id, content_sha256(page)) for page in track(pages, "Finding the judged pages"))
-    return {page: content for page, content in hashed if page in ids or content in wanted}
+def keys_of_judged(pages: Iterable[Page], verdicts: Sequence[Verdict]) -> PageIndex[PageKey]:
+    """With the hashes that predictions may lack. Pages are read only for a verdict without an address."""
+    index = PageIndex[PageKey]()
+    names = {name for verdict in verdicts for name in (verdict.id, *verdict.key.hashes)}
+    if any(verdict.key.hashes and not verdict.url for verdict in verdicts):
+        for key in map(key_of, track(pages, "Finding the judged pages")):
+            if not names.isdisjoint((key.id, *key.hashes)):
+                index.add(key, key)
+    return index
 
 
 def pages_among(rows: Sequence[Prediction], pages: Iterable[Page]) -> dict[Prediction, Page]:
-    wanted = defaultdict(list)
-    for row in rows:
-        wanted[row.id].append(row)
-    found: dict[Prediction, Page] = {}
-    for page in track(pages, "Finding the sampled pages"):
-        for row in wanted.get(page.id, ()):
-            if _is_same(row, page):
-                found.setdefault(row, page)
-        if len(found) == len(rows):
+    index, awaited = PageIndex[Page](row.key for row in rows), {(row.id, row.fingerprint) for row in rows}
+    for page in track(pages, "Finding the sampled pages") if rows else ():
+        if page.html or page.text:
+            index.add(key := quick_key_of(page), page)
+            awaited -= {(page.id, fingerprint) for fingerprint in key.fingerprints}
+        if not awaited:
             break
-    return found
+    return {row: found[0] for row in rows if (found := index.find(row.key).items)}
 
 
 def pages_in_files(rows: Sequence[Prediction]) -> dict[Prediction, Page]:
@@ -47,11 +46,11 @@ def pages_in_files(rows: Sequence[Prediction]) -> dict[Prediction, Page]:
                 page: Page | None = page_at(row.file, row.offset)
             else:
                 page = next(iter(Reading(Path(row.id))), None) if Path(row.id).is_file() else None
-            if page and _is_same(row, page):
+            if page and (page.html or page.text) and _is_same(row, page):
                 found[row] = page
     return found
 
 
 def _is_same(row: Prediction, page: Page) -> bool:
-    """Ids such as row numbers recur between inputs, so the address must agree too."""
-    return bool(page.html or page.text) and (None in (row.url, page.url) or row.url == page.url)
+    """Read by itself, the page may have another id and input than in the predictions."""
+    return match(row.key, quick_key_of(page)._replace(id=row.id, input=None)) >= Match.ID

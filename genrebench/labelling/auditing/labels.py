@@ -1,6 +1,6 @@
 """What is audited: the labels of predictions, a benchmark or a label folder, and where their pages are."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
@@ -8,24 +8,27 @@ from typing import ClassVar
 from genrebench.benchmark.health.result import stored_health
 from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.core.errors import InputError, suggest
-from genrebench.core.label_origins import MODEL
+from genrebench.core.fingerprints import key_of
+from genrebench.core.label_origins import MODEL, PERSON
 from genrebench.core.label_sets import names_in
+from genrebench.core.matching import Match, PageIndex, PageKey, match
 from genrebench.core.page import Page
-from genrebench.core.palette import Genre
+from genrebench.core.palette import Genre, Palette
 from genrebench.core.progress import track
 from genrebench.io.crawlstore import crawl_info, is_crawl, read_crawl
 from genrebench.io.files import StrPath
-from genrebench.io.label_folder.labelling import Label, Labelling, is_label_folder
+from genrebench.io.label_folder.labelling import Labelling, is_label_folder
 from genrebench.io.label_folder.pile import Pile
 from genrebench.io.label_folder.reading import with_label
 from genrebench.io.readers.benchmark_folder import benchmark_info, is_benchmark, read_benchmark
-from genrebench.io.readers.corrections import labels_before_repair, with_their_verdicts
-from genrebench.io.readers.judged_pages import content_sha256
+from genrebench.io.readers.cells import as_labels
 from genrebench.io.readers.predictions import Prediction, genres_of_predictions, read_predictions
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.streams import plain_name
-from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, NO_GENRE, Verdict
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
 from genrebench.labelling.auditing.finding_pages import pages_among, pages_in_files
+from genrebench.ledger.annotations import NO_GENRE, Label, Verdict
+from genrebench.ledger.repairs import as_collected, with_inferred_first_labels
 from genrebench.models.model import SHIPPED, load_model
 
 RUN_PREDICTIONS, RUN_CRAWL = "predictions.parquet", "crawl"
@@ -44,12 +47,17 @@ class Labels:
     def verdict_file(self) -> Path:
         return self.path.with_name(f"{Path(plain_name(self.path.resolve())).stem}.{BENCHMARK_VERDICTS}")
 
+    @property
+    def palette(self) -> Palette | None:
+        """Of a benchmark."""
+        return None
+
     def read(
-        self, hashes: Mapping[str, str] | None = None, verdicts: Sequence[Verdict] = ()
+        self, keys: PageIndex[PageKey] | None = None, verdicts: Sequence[Verdict] = ()
     ) -> Iterator[Prediction]:
-        """`hashes` gives the content's hash by page id, which predictions do not hold."""
+        """`keys` are those of some pages, with hashes that predictions may not hold."""
         palettes = set()
-        for row in track(self._rows(hashes or {}, verdicts), "Reading labels"):
+        for row in track(self._rows(keys, verdicts), "Reading labels"):
             palettes.add(row.palette)
             if self.only_palette in (None, row.palette):
                 yield row
@@ -61,9 +69,9 @@ class Labels:
             remedy = suggest(self.only_palette, palettes)
             raise InputError(f"{self.path} has no palette '{self.only_palette}'; {remedy}")
 
-    def dropped(self) -> list[Prediction] | None:
-        """For a benchmark, the pages that its last build dropped as judged wrong."""
-        return None
+    def dropped(self, ledger: Sequence[Verdict]) -> list[Prediction]:
+        """For a benchmark, the pages that `build` may have dropped as judged wrong."""
+        return []
 
     def suspects(self) -> list[tuple[str, str]]:
         """The id and label of each page that the health check doubts."""
@@ -81,12 +89,12 @@ class Labels:
         self, sample: Sequence[Prediction], given: Iterable[Page] | None
     ) -> dict[Prediction, Page]:
         """The content of every sampled page. Leaving any out would bend the estimate."""
-        found = pages_among(sample, given or ())
+        found = pages_among(sample, given) if given is not None and self.are_predictions else {}
         for search in (self._in_folder, pages_in_files):
             if missing := [row for row in sample if row not in found]:
                 found |= search(missing)
         if missing := [row for row in sample if row not in found]:
-            remedy = "the input that they were labelled from"
+            remedy = "the input that they were labelled from, with its content unchanged"
             raise InputError(
                 f"{self.path} holds no page content, and {len(missing)} of the {len(sample)} sampled pages, "
                 f"such as '{missing[0].id}', were not found; give --pages with {remedy}."
@@ -100,9 +108,10 @@ class Labels:
     def _in_folder(self, rows: Sequence[Prediction]) -> dict[Prediction, Page]:
         return pages_among(rows, read_crawl(self._crawl)) if is_crawl(self._crawl) else {}
 
-    def _rows(self, hashes: Mapping[str, str], verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
+    def _rows(self, keys: PageIndex[PageKey] | None, verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
         for row in read_predictions(self.path):
-            yield replace(row, content_sha256=hashes[row.id]) if row.id in hashes else row
+            found = keys.find(row.key).items if keys else ()
+            yield _with_hashes(row, found[0]) if found else row
 
 
 class _FolderLabels(Labels):
@@ -116,13 +125,33 @@ class _FolderLabels(Labels):
 class BenchmarkLabels(_FolderLabels):
     """As they were collected. Auditing the repaired labels would make the sources look flawless."""
 
-    def dropped(self) -> list[Prediction]:
-        listing = self.path / DROPPED_FILE
-        return [
-            Prediction(row["id"], "", row["label"], url=row.get("url"))
-            for row in (read_rows(listing, ["reason"]) if listing.is_file() else ())
-            if row["reason"] == "judged_wrong"
-        ]
+    @property
+    def palette(self) -> Palette:
+        return benchmark_info(self.path).palette
+
+    def dropped(self, ledger: Sequence[Verdict]) -> list[Prediction]:
+        """The list names those of the last build, and the ledger those of any."""
+        name, known = self.palette.name, PageIndex[PageKey]()
+        labels: dict[PageKey, set[str]] = {}
+        for verdict in (each for each in ledger if each.label and each.verdict == "wrong"):
+            key = next(iter(known.find(verdict.key).items), verdict.key)
+            known.add(key, key)
+            labels.setdefault(key, set()).add(str(verdict.label))
+        for row in read_rows(listing, ["reason"]) if (listing := self.path / DROPPED_FILE).is_file() else ():
+            if row["reason"] == "judged_wrong":
+                listed = PageKey(row["id"], row.get("url"))
+                if not known.find(listed).items:
+                    labels[listed] = as_labels(row["label"])
+        return [self._dropped_page(name, key, wrong, ledger) for key, wrong in labels.items()]
+
+    @staticmethod
+    def _dropped_page(palette: str, key: PageKey, wrong: set[str], ledger: Sequence[Verdict]) -> Prediction:
+        own = [verdict for verdict in ledger if match(key, verdict.key) >= Match.ID and verdict.label]
+        corrections = {verdict.correct_label for verdict in own}
+        first = [str(verdict.label) for verdict in own[:1]]
+        collected = (wrong | {str(verdict.label) for verdict in own}) - corrections | set(first)
+        row = _row_of(key, palette, collected)
+        return replace(row, corrections=tuple(sorted(wrong - collected)))
 
     def suspects(self) -> list[tuple[str, str]]:
         if (health := stored_health(benchmark_info(self.path))) is None:
@@ -133,15 +162,24 @@ class BenchmarkLabels(_FolderLabels):
         return benchmark_info(self.path).palette.genres
 
     def _in_folder(self, rows: Sequence[Prediction]) -> dict[Prediction, Page]:
-        return pages_among(rows, read_benchmark(self.path))
+        """Each with the evidence for the label that is judged."""
+        found = pages_among(rows, read_benchmark(self.path))
+        return {
+            row: page if row.is_correction else _with_evidence_for(row, page) for row, page in found.items()
+        }
 
-    def _rows(self, hashes: Mapping[str, str], verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
-        palette = benchmark_info(self.path).palette
-        for page, on_page in with_their_verdicts(read_benchmark(self.path), verdicts):
-            labels = labels_before_repair(page, on_page, palette)
-            yield _row_of(
-                page.id, palette.name, labels, page.url, None if page.problem else content_sha256(page)
-            )
+    def _rows(self, keys: PageIndex[PageKey] | None, verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
+        palette, by_page = self.palette, PageIndex[int]()
+        for place, verdict in enumerate(verdicts):
+            by_page.add(verdict.key, place)
+        for page in read_benchmark(self.path):
+            key = key_of(page)
+            on_page = [verdicts[place] for place in sorted(by_page.find_all(key))]
+            first = as_collected(with_inferred_first_labels(page, on_page, palette))
+            # A correction can be judged in turn, also after a later repair has replaced it.
+            corrections = page.labels | {each.correct_label for each in on_page if each.correct_label}
+            corrections -= {*first.labels, NO_GENRE}
+            yield replace(_row_of(key, palette.name, first.labels), corrections=tuple(sorted(corrections)))
 
 
 class PileLabels(_FolderLabels):
@@ -156,23 +194,37 @@ class PileLabels(_FolderLabels):
             row: with_label(page, audited[row.id, row.palette]) for row, page in zip(rows, pages, strict=True)
         }
 
-    def _rows(self, hashes: Mapping[str, str], verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
-        stored = {entry.id: entry.content_sha256 for entry in Pile(self.path).entries()}
+    def _rows(self, keys: PageIndex[PageKey] | None, verdicts: Sequence[Verdict]) -> Iterator[Prediction]:
+        stored = {entry.id: entry.key for entry in Pile(self.path).entries()}
         for (page, labeller), label in self._audited().items():
             if page in stored:
-                yield _row_of(page, labeller, label.names, None, stored[page])
+                labelled_at = label.at if label.origin == PERSON else None
+                row = _row_of(stored[page], labeller, label.names)
+                yield replace(row, may_be_renamed=False, labelled_at=labelled_at)
 
     def _audited(self) -> dict[tuple[str, str], Label]:
         given = Labelling.read(self.path).given
-        every = {(page, label.labeller): label for page, labels in given.items() for label in labels}
+        latest = {(page, label.labeller): label for page, labels in given.items() for label in labels}
+        every = {key: label for key, label in latest.items() if not label.is_skip}
         of_models = {key: label for key, label in every.items() if label.origin == MODEL}
         return every if self.only_palette else of_models or every
 
 
-def _row_of(id: str, palette: str, labels: Iterable[str], url: str | None, content: str | None) -> Prediction:
+def _row_of(key: PageKey, palette: str, labels: Iterable[str]) -> Prediction:
     first, *others = sorted(labels)
     other_labels = tuple((label, None) for label in others)
-    return Prediction(id, palette, first, url=url, content_sha256=content, other_labels=other_labels)
+    return _with_hashes(Prediction(key.id, palette, first, url=key.url, other_labels=other_labels), key)
+
+
+def _with_hashes(row: Prediction, key: PageKey) -> Prediction:
+    fingerprint = row.fingerprint or next(iter(key.fingerprints), None)
+    return replace(row, fingerprint=fingerprint, content_sha256=next(iter(key.sha256s), None))
+
+
+def _with_evidence_for(row: Prediction, page: Page) -> Page:
+    """Before format 4, a benchmark lost the first evidence of a page that it repaired."""
+    page = as_collected(page)
+    return page if row.label in page.labels else replace(page, label_origin=None, source=None, evidence=None)
 
 
 def open_labels(source: StrPath, palette: str | None = None) -> Labels:

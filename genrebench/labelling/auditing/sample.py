@@ -1,42 +1,32 @@
 """One pass over labelled pages, which draws the sample and finds the pages that verdicts speak of."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from genrebench.benchmark.evaluation.palettes import PaletteComparison, compare_palettes
+from genrebench.core.matching import PageIndex
 from genrebench.core.sampling import AuditOrder, Reservoir
-from genrebench.io.readers.judged_pages import JudgedPages, PageKeys
 from genrebench.io.readers.predictions import Prediction
-from genrebench.io.readers.verdicts import Answer, Verdict
+from genrebench.ledger.annotations import Verdict
+
+_Drawn = tuple[Prediction, Prediction]  # one label, and its page with all labels
 
 
 @dataclass(frozen=True)
 class Sample:
     rows: list[Prediction]  # the labels to judge, in the order shown
     comparison: PaletteComparison  # of all labels
-    judged_pages: JudgedPages[Prediction]
+    judged_pages: PageIndex[Prediction]  # those that are judged, or may be in this audit
     suspects: list[Prediction]  # the likeliest error first
+    training_pages: dict[str, int]  # by palette, those that are left out because its model learnt them
 
     def population(self, palette: str | None, label: str | None) -> int:
         return sum(c.genres.get(label or "", 0) for c in self.comparison.palettes if c.palette == palette)
 
-    def verdict_on(self, row: Prediction, answer: Answer) -> Verdict:
-        return Verdict(
-            row.id,
-            answer,
-            palette=row.palette,
-            label=row.label,
-            confidence=row.confidence,
-            model=row.model,
-            population=self.population(row.palette, row.label),
-            url=row.url,
-            content_sha256=row.content_sha256,
-        )
-
 
 def draw_sample(
-    rows: Iterable[Prediction],
+    pages: Iterable[Prediction],
     verdicts: Iterable[Verdict] = (),
     *,
     per_genre: int,
@@ -49,29 +39,44 @@ def draw_sample(
     `suspects`, each an id and a label, are looked up on the way.
     """
     order = AuditOrder(seed)
-    strata = defaultdict[tuple[str, str], Reservoir[Prediction]](lambda: Reservoir(order, per_genre))
-    judged_pages = JudgedPages[Prediction](verdicts)
-    wanted, found = set(suspects), dict[tuple[str, str | None], Prediction]()
+    strata = defaultdict[tuple[str, str], Reservoir[_Drawn]](lambda: Reservoir(order, per_genre))
+    judged_pages = PageIndex[Prediction](verdict.key for verdict in verdicts)
+    doubted_ids, doubted = {id for id, _ in suspects}, dict[tuple[str, str | None], _Drawn]()
+    training_pages = Counter[str]()
 
     def noted() -> Iterator[Prediction]:
-        for prediction in rows:
-            for row in prediction.one_for_each_label():
-                judged_pages.add(_keys_of(row), row)
+        for page in pages:
+            judged_pages.add(page.key, page)
+            if page.in_training:
+                training_pages[page.palette] += 1
+                continue
+            for row in page.one_for_each_label():
                 if row.label is not None and per_genre:
-                    strata[row.palette, row.label].offer(row.id, row)
-                if (row.id, row.label) in wanted:
-                    found[row.id, row.label] = row
-            yield prediction
+                    strata[row.palette, row.label].offer(_name_in_draw(row), (row, page))
+            if page.id in doubted_ids:
+                doubted.update({(page.id, row.label): (row, page) for row in page.rows_to_judge()})
+            yield page
 
     comparison = compare_palettes(noted())
     # One page of every genre in turn, so that stopping early still leaves a stratified sample.
-    turns = [(turn, row) for stratum in strata.values() for turn, row in enumerate(stratum.items)]
-    turns.sort(key=lambda entry: (entry[0], entry[1].palette, order.rank(entry[1].id), entry[1].label))
-    sampled, suspected = [row for _, row in turns], [found[each] for each in suspects if each in found]
-    for row in sampled + suspected:
-        judged_pages.expect_verdict_on(_keys_of(row), row)
-    return Sample(sampled, comparison, judged_pages, suspected)
+    turns = [
+        ((turn, palette, rank, label), drawn)
+        for (palette, label), stratum in strata.items()
+        for turn, (rank, drawn) in enumerate(zip(stratum.ranks, stratum.items, strict=True))
+    ]
+    sampled = [drawn for _, drawn in sorted(turns, key=lambda entry: entry[0])]
+    suspected = [doubted[suspect] for suspect in suspects if suspect in doubted]
+    for _, page in sampled + suspected:
+        judged_pages.add(page.key, page, always=True)
+    return Sample(
+        rows=[row for row, _ in sampled],
+        comparison=comparison,
+        judged_pages=judged_pages,
+        suspects=[row for row, _ in suspected],
+        training_pages=dict(training_pages),
+    )
 
 
-def _keys_of(row: Prediction) -> PageKeys:
-    return PageKeys(row.id, row.url, (row.content_sha256,))
+def _name_in_draw(row: Prediction) -> str:
+    """Ids are unique in a folder, but recur between the inputs of predictions."""
+    return f"{row.id} {row.fingerprint}" if row.input and row.fingerprint else row.id

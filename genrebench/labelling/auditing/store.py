@@ -1,6 +1,6 @@
-"""The file in which an audit keeps its verdicts."""
+"""The file in which an audit keeps its ledger."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from itertools import islice
 from pathlib import Path
@@ -9,9 +9,9 @@ from genrebench.core.errors import InputError
 from genrebench.io.journal import append_rows, read_journal
 from genrebench.io.outputs import claim_file
 from genrebench.io.outputs.kinds import FileKind
-from genrebench.io.readers.judged_pages import twins
-from genrebench.io.readers.verdicts import Verdict, read_verdicts, verdict_row, withdrawal_row
+from genrebench.io.readers.verdicts import read_history, verdict_row, withdrawal_row
 from genrebench.io.tables import check_output
+from genrebench.ledger.annotations import Verdict, latest_time, time_after
 
 _ROWS_INSPECTED = 100
 
@@ -29,48 +29,41 @@ class VerdictStore:
 
     def is_writable(self) -> bool:
         """False for a table that someone made by hand, which is read and never added to."""
-        return not self.path.exists() or _is_saved_by_audit(self.path)
+        return not self.path.exists() or not self.path.stat().st_size or _is_saved_by_audit(self.path)
 
     def read(self) -> list[Verdict]:
-        return read_verdicts(self.path) if self.path.is_file() and self.path.stat().st_size else []
+        """The whole history, the oldest first."""
+        return read_history(self.path) if self.path.is_file() and self.path.stat().st_size else []
 
-    def record(self, verdicts: Iterable[Verdict], *, revising: bool = False) -> None:
-        """Each overrules its annotator's earlier one on that page, palette and label.
+    def record(self, verdict: Verdict) -> Verdict:
+        """Save a verdict that is given now. Returns it with its time."""
+        with claim_file(self.path, _VERDICTS):
+            verdict = replace(verdict, at=time_after(latest_time(self.read())))
+            append_rows(self.path, [verdict_row(verdict)])
+        return verdict
 
-        `revising` is for a new opinion, which holds for that page and label in other palettes too.
-        """
-        added = list(verdicts)
-
-        def update(saved: list[Verdict]) -> list[Verdict]:
-            kept, twins_of = dict(enumerate(saved)), twins(saved)
-            for new in added:
-                for position in twins_of(new):
-                    old = saved[position]
-                    if old.id == new.id and old.palette in (None, new.palette):
-                        kept.pop(position, None)
-                    elif revising and position in kept:
-                        kept[position] = replace(old, verdict=new.verdict, correct_label=new.correct_label)
-            return [*kept.values(), *added]
-
-        self.amend(update)
+    def extend(self, verdicts: Iterable[Verdict]) -> None:
+        """Save verdicts that have their times."""
+        if rows := list(map(verdict_row, verdicts)):
+            with claim_file(self.path, _VERDICTS):
+                append_rows(self.path, rows)
 
     def withdraw(self, verdict: Verdict) -> None:
-        """Also from other palettes that give the page this label."""
+        """What its annotator said before then holds again."""
+        with claim_file(self.path, _VERDICTS):
+            append_rows(self.path, [withdrawal_row(verdict)])
 
-        def update(saved: list[Verdict]) -> list[Verdict]:
-            withdrawn = twins(saved)(verdict)
-            return [each for position, each in enumerate(saved) if position not in withdrawn]
-
-        self.amend(update)
-
-    def amend(self, update: Callable[[list[Verdict]], list[Verdict]]) -> None:
-        """Append the rows that turn the standing verdicts into their update."""
+    def restate(self, updates: Mapping[Verdict, Sequence[Verdict]]) -> None:
+        """Put new facts about their pages or labels into saved verdicts, which keep their times."""
+        if not (changed := {old for old, new in updates.items() if list(new) != [old]}):
+            return
         with claim_file(self.path, _VERDICTS):
             saved = self.read()
-            updated = update(saved)
-            subjects, unchanged = {verdict.subject for verdict in updated}, set(saved)
-            rows = [withdrawal_row(verdict) for verdict in saved if verdict.subject not in subjects]
-            append_rows(self.path, rows + [verdict_row(new) for new in updated if new not in unchanged])
+            # Only their order in the file tells which of those without a time is the latest.
+            moves_undated = any(verdict.at is None for verdict in changed)
+            moved = [each for each in saved if each in changed or (moves_undated and each.at is None)]
+            restated = [new for old in moved for new in updates.get(old, [old])]
+            append_rows(self.path, [*map(withdrawal_row, moved), *map(verdict_row, restated)])
 
 
 def _is_saved_by_audit(path: Path) -> bool:

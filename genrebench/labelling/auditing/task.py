@@ -1,20 +1,23 @@
 """What the person judging sees, one page at a time, and where their verdicts go."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from genrebench.core.errors import InputError
+from genrebench.core.fingerprints import content_sha256, fingerprint_of
 from genrebench.core.label_origins import WORDING
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre
-from genrebench.io.readers.corrections import check_corrections
-from genrebench.io.readers.judged_pages import content_sha256
+from genrebench.core.progress import say
 from genrebench.io.readers.predictions import Prediction
-from genrebench.io.readers.verdicts import ANSWERS, Queue, Verdict, latest_by_annotator
-from genrebench.labelling.auditing.result import Audit, verdicts_by_row
-from genrebench.labelling.auditing.sample import Sample
+from genrebench.io.readers.verdicts import ANSWERS
+from genrebench.labelling.auditing.judged import AuditedLabels, JudgedPage
+from genrebench.labelling.auditing.result import Audit, summarise
 from genrebench.labelling.auditing.store import VerdictStore
 from genrebench.labelling.browser.task import Redirect, Request, Task, render, with_keys
+from genrebench.ledger.annotations import NO_GENRE, Queue, Verdict
+from genrebench.ledger.settling import Settlement, settle
 from genrebench.report.examples import title_of
 
 _HEADINGS = {"sample": "Audit", "suspects": "Audit of suspects", "disagreements": "Disagreements"}
@@ -25,28 +28,28 @@ class _Given(NamedTuple):
     title: str
     answer: str
     verdict: Verdict
-    replaced: Verdict | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class AuditTask(Task):
     """Positions count from 0 through `rows`. The one after the last is the screen of results."""
 
-    sample: Sample
+    labels: AuditedLabels
     rows: Sequence[Prediction]
     queue: Queue
     annotator: str | None
     pages: Mapping[Prediction, Page]
     store: VerdictStore
-    genres: Mapping[str, Sequence[Genre]]  # by palette
     shows_evidence: bool  # false for predictions, whose pages may carry the evidence for another label
-    summarise: Callable[[], Audit]
     _history: list[_Given] = field(default_factory=list)
+
+    def summarise(self) -> Audit:
+        return summarise(self.labels, self.store.read(), self.store.path)
 
     def own_verdicts(self) -> list[Verdict | None]:
         """By position."""
         judged = self._judged()
-        return [next(filter(self._is_own, judged.get(row, ())), None) for row in self.rows]
+        return [self._own(row, judged[row]) if row in judged else None for row in self.rows]
 
     def page_at(self, position: int) -> Page | None:
         return self.pages[self.rows[position]] if position < len(self.rows) else None
@@ -65,48 +68,63 @@ class AuditTask(Task):
         if request.action not in ANSWERS or not (page := self.page_at(request.position)):
             return None
         row = self.rows[request.position]
-        verdict = replace(
-            self.sample.verdict_on(row, request.action),
-            content_sha256=content_sha256(page),
-            correct_label=request.text("genre") or None if request.action == "wrong" else None,
-            annotator=self.annotator,
-            queue=self.queue,
+        correction = request.text("genre") or None if request.action == "wrong" else None
+        if request.action == "wrong" and not correction:
+            correction = _the_one(self._corrections_on_screen(row))
+        verdict = Verdict(
+            row.id, request.action, correct_label=correction, annotator=self.annotator, queue=self.queue
         )
-        check_corrections([verdict], [genre.name for genre in self.genres[row.palette]])
-        replaced = self.own_verdicts()[request.position]
-        self.store.record([verdict], revising=True)
-        answer = f"{row.label}: {_in_words(verdict)}"
-        self._history.append(_Given(request.position, title_of(page) or row.id, answer, verdict, replaced))
+        verdict = _with_hashes(self.labels.on_row(verdict, row), page)
+        verdict = self.store.record(self.labels.with_known_correction(verdict))
+        answer = f"{row.label}: {verdict.in_words()}"
+        self._history.append(_Given(request.position, title_of(page) or row.id, answer, verdict))
         return self._next_unjudged(request.position + 1)
+
+    def opinions_on(self, row: Prediction) -> list[str]:
+        return self._settlement(row).opinions()
 
     def save_for_these_labels(self) -> None:
         """Verdicts given for another model get this one's confidence, and those in its sample join it."""
-        updated = []
-        for row, verdicts in self._judged().items():
-            for verdict in verdicts:
-                if row in self.pages and verdict.queue == self.queue:
-                    verdict = replace(verdict, sampled=True, content_sha256=content_sha256(self.pages[row]))
-                updated.append(verdict)
-        if updated:
-            self.store.record(updated)
+        shown = {(row.id, row.fingerprint, row.palette, row.label): page for row, page in self.pages.items()}
 
-    def _judged(self) -> dict[Prediction, list[Verdict]]:
-        return verdicts_by_row(self.sample, self.store.read(), self.store.path)
+        def restated(verdict: Verdict) -> Verdict:
+            page = shown.get((verdict.id, verdict.fingerprint, str(verdict.palette), verdict.label))
+            is_drawn = verdict.sampled or verdict.queue == self.queue
+            return _with_hashes(replace(verdict, sampled=is_drawn), page) if page else verdict
 
-    def _is_own(self, verdict: Verdict) -> bool:
-        """A disagreement needs only one person to settle it."""
-        return verdict.queue == self.queue and (
-            verdict.annotator == self.annotator or self.queue == "disagreements"
-        )
+        updates = self.labels.restatements(self.store.read())
+        self.store.restate({old: list(map(restated, new)) for old, new in updates.items()})
+
+    def _judged(self) -> dict[Prediction, JudgedPage]:
+        pages = self.labels.judged_pages(self.store.read())
+        return {row: page for page in pages for row in page.rows.values()}
+
+    def _settlement(self, row: Prediction) -> Settlement[Verdict]:
+        page = self._judged().get(row)
+        return page.settlements[row] if page else settle([])
+
+    def _own(self, row: Prediction, page: JudgedPage) -> Verdict | None:
+        """The latest, if this queue has been answered. A disagreement needs only one person to settle it."""
+        settlement = page.settlements[row]
+        if self.queue == "disagreements":
+            return settlement.ruling
+        queues = {v.queue for v in page.verdicts if (v.label, v.annotator) == (row.label, self.annotator)}
+        return settlement.votes.get(self.annotator) if self.queue in queues else None
+
+    def _corrections_on_screen(self, row: Prediction) -> list[str]:
+        """Those that a plain "wrong" must not discard: in a ruling the annotators', and else one's own."""
+        settlement = self._settlement(row)
+        if self.queue != "disagreements":
+            shown = [vote for name, vote in settlement.votes.items() if name == self.annotator]
+        elif settlement.ruling and settlement.correction:
+            shown = [settlement.ruling]
+        else:
+            shown = list(settlement.votes.values())
+        return sorted({verdict.correct_label for verdict in shown if verdict.correct_label})
 
     def _undo(self) -> Redirect:
-        last = self._history[-1]
-        if last.replaced:
-            self.store.record([replace(last.replaced, annotator=self.annotator)], revising=True)
-        else:
-            self.store.withdraw(last.verdict)
-        self._history.pop()
-        return Redirect(f"judge-{last.position}")
+        self.store.withdraw(self._history[-1].verdict)
+        return Redirect(f"judge-{self._history.pop().position}")
 
     def _next_unjudged(self, start: int) -> Redirect:
         """Skipped pages do not come round again unasked; the results lead back to them."""
@@ -130,8 +148,10 @@ class AuditTask(Task):
 
     def _question(self, row: Prediction, own: Verdict | None) -> dict[str, object]:
         """Neither the confidence nor, until they differ, the others' verdicts are shown: both would sway."""
-        page, genres = self.pages[row], self.genres[row.palette]
-        others = latest_by_annotator(self._judged().get(row, ())) if self.queue == "disagreements" else {}
+        page, genres = self.pages[row], self.labels.genres[row.palette]
+        is_ruling, ruling = self.queue == "disagreements", self._settlement(row).ruling
+        if NO_GENRE not in (genre.name for genre in genres):
+            genres = [*genres, Genre(NO_GENRE, "No genre fits")]
         return {
             "row": row,
             "own": own,
@@ -139,7 +159,9 @@ class AuditTask(Task):
             "description": next((genre.description for genre in genres if genre.name == row.label), ""),
             "genres": with_keys(genres),
             "evidence": _evidence_for(page) if self.shows_evidence else "",
-            "opinions": [f"{name or 'unnamed'}: {_in_words(verdict)}" for name, verdict in others.items()],
+            "opinions": self.opinions_on(row) if is_ruling else [],
+            "ruling": ruling.in_words() if ruling and own and not is_ruling else "",
+            "corrections": self._corrections_on_screen(row),
         }
 
     def _results(self) -> dict[str, object]:
@@ -155,12 +177,36 @@ class AuditTask(Task):
         }
 
 
+def rows_to_judge(labels: AuditedLabels, ledger: Sequence[Verdict], queue: Queue) -> list[Prediction]:
+    if queue != "disagreements":
+        return labels.sample.suspects if queue == "suspects" else labels.sample.rows
+    rows, dropped = list[Prediction](), 0
+    for page in labels.judged_pages(ledger):
+        if page.is_dropped:
+            dropped += any(settlement.is_open for settlement in page.settlements.values())
+        else:
+            rows += [row for row, each in page.settlements.items() if each.is_disputed or each.ruling]
+    if dropped:
+        say(
+            f"{dropped:,} disputed pages were dropped, and cannot be shown. "
+            "Building again brings one back unless most annotators call it wrong."
+        )
+    return rows
+
+
 def _first_gap(verdicts: Sequence[Verdict | None], start: int) -> int | None:
     return next((position for position in range(start, len(verdicts)) if not verdicts[position]), None)
 
 
-def _in_words(verdict: Verdict) -> str:
-    return verdict.verdict + (f", it is {verdict.correct_label}" if verdict.correct_label else "")
+def _the_one(corrections: Sequence[str]) -> str | None:
+    if len(corrections) > 1:
+        raise InputError(f"The annotators say {' and '.join(corrections)}; choose a genre, or none.")
+    return corrections[0] if corrections else None
+
+
+def _with_hashes(verdict: Verdict, page: Page) -> Verdict:
+    fingerprint = verdict.fingerprint or fingerprint_of(page)
+    return replace(verdict, fingerprint=fingerprint, content_sha256=content_sha256(page))
 
 
 def _evidence_for(page: Page) -> str:

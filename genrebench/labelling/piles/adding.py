@@ -5,14 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from genrebench.core.errors import UnreadablePage
+from genrebench.core.fingerprints import content_sha256, fingerprint_of
 from genrebench.core.page import Page
 from genrebench.core.progress import say, track
 from genrebench.core.sites import site_of
 from genrebench.document.document import parse
 from genrebench.document.quality import defect_of
-from genrebench.io.label_folder.labelling import Label, Labelling
+from genrebench.io.label_folder.labelling import Labelling
 from genrebench.io.label_folder.pile import NewPage, Pile, PileEntry
-from genrebench.io.readers.judged_pages import content_sha256
+from genrebench.ledger.annotations import Label
 from genrebench.report.stored_pages import short_title
 from genrebench.scale.workers import map_pages
 
@@ -20,8 +21,11 @@ _SEARCHED_CHARACTERS = 20_000
 _LABELS = "labels"  # among the things left out
 
 
-def add_pages(pages: Iterable[Page], pile: Pile, labelling: Labelling, jobs: int | None) -> None:
-    """Content that the pile has is passed over, so the same input can be given again."""
+def add_pages(pages: Iterable[Page], pile: Pile, labelling: Labelling, jobs: int | None) -> Labelling:
+    """Content that the pile has is passed over, so the same input can be given again.
+
+    Returns the labelling as it is then.
+    """
     pile.add(())
     ids = {entry.content_sha256: entry.id for entry in pile.entries()}
     taken, contents = set(ids.values()), dict[str, str]()
@@ -40,7 +44,7 @@ def add_pages(pages: Iterable[Page], pile: Pile, labelling: Labelling, jobs: int
                 contents[ids[content]] = content
                 yield replace(page, id=ids[content], columns={})
             if page.label_origin and page.labels and page.labels <= set(labelling.palette.names):
-                labels[ids[content]] = Label(page.labels, page.label_origin)
+                labels[ids[content]] = Label(ids[content], page.labels, page.label_origin)
             elif page.labels and is_new:
                 left_out[_LABELS] += 1
 
@@ -50,12 +54,16 @@ def add_pages(pages: Iterable[Page], pile: Pile, labelling: Labelling, jobs: int
                 left_out[found.reason] += 1
                 labels.pop(page.id, None)
             else:
-                title, text, defect = found
-                entry = PileEntry(page.id, contents.pop(page.id), site_of(page), title, defect)
+                title, text, defect, fingerprint = found
+                entry = PileEntry(
+                    page.id, contents.pop(page.id), site_of(page), title, defect, fingerprint, page.url
+                )
                 yield NewPage(entry, page, text)
 
     pile.add(examined())
-    labelling.record(label.as_event(id) for id, label in labels.items() if id not in labelling.given)
+    labelling = Labelling.read(labelling.folder)  # some labels may have been waiting for their pages
+    unlabelled = (entry for entry in pile.entries() if entry.id not in labelling.given)
+    labelling.record([entry.tie(labels[entry.id]) for entry in unlabelled if entry.id in labels])
     if ignored := left_out.pop(_LABELS, 0):
         say(
             f"The labels of {ignored:,} pages are ignored, as they are of other genres or do not state "
@@ -63,8 +71,14 @@ def add_pages(pages: Iterable[Page], pile: Pile, labelling: Labelling, jobs: int
         )
     if left_out:
         say(f"Left out as unreadable: {', '.join(f'{count:,} {why}' for why, count in left_out.items())}.")
+    return labelling
 
 
-def _examine(page: Page) -> tuple[str, str, str | None]:
+def _examine(page: Page) -> tuple[str, str, str | None, str | None]:
     document = parse(page)
-    return short_title(document), document.text[:_SEARCHED_CHARACTERS], defect_of(document)
+    return (
+        short_title(document),
+        document.text[:_SEARCHED_CHARACTERS],
+        defect_of(document),
+        fingerprint_of(page),
+    )

@@ -8,8 +8,9 @@ from genrebench.core.mask import Mask
 from genrebench.core.palette import Genre, Palette
 from genrebench.io.label_folder.labelling import Labelling
 from genrebench.io.readers.cells import as_name
-from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, NO_GENRE, Verdict
+from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
 from genrebench.labelling.auditing.store import VerdictStore
+from genrebench.ledger.annotations import NO_GENRE, Verdict
 
 
 def check_names(palette: Palette) -> None:
@@ -61,14 +62,14 @@ def change_genre(labelling: Labelling, old: str, genre: Genre) -> None:
     )
     _save(labelling, replace(palette, genres=genres), labelling.mask, {} if new == old else {old: new})
     if labelling.verdicts:
-        VerdictStore(labelling.folder / BENCHMARK_VERDICTS).amend(lambda saved: list(map(follow, saved)))
+        store = VerdictStore(labelling.folder / BENCHMARK_VERDICTS)
+        store.restate({verdict: [follow(verdict)] for verdict in store.read()})
         labelling.read_verdicts()
 
 
 def _save(labelling: Labelling, palette: Palette, mask: Mask, renamed: dict[str, str] | None = None) -> None:
     if (palette, mask) != (labelling.palette, labelling.mask):
-        event = {"event": "palette", "palette": palette.to_json(), "mask": mask.to_json()}
-        labelling.record([event | {"renamed": renamed or {}}])
+        labelling.record_palette(palette, mask, renamed or {})
 
 
 def _checked(typed: str) -> str:

@@ -10,8 +10,8 @@ from genrebench.core.mask import Mask
 from genrebench.core.palette import Palette
 from genrebench.encoders.encoder import View
 from genrebench.encoders.meaning import MEANING
-from genrebench.io.label_folder.labelling import Label
 from genrebench.io.label_folder.pile import Pile
+from genrebench.ledger.annotations import Label
 from genrebench.models.corpus import EncodedPage, features_of
 from genrebench.models.methods import DEFAULT_METHOD, new_classifier
 from genrebench.models.scorer import Judgement, Scorer

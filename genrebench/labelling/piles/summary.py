@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from genrebench.core.label_origins import ORIGINS, WORDING
-from genrebench.io.readers.verdicts import NO_GENRE
 from genrebench.labelling.piles.estimate import Estimate
 from genrebench.labelling.piles.workbench import Workbench
+from genrebench.ledger.agreement import Agreement, agreement_of
+from genrebench.ledger.annotations import NO_GENRE
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,10 @@ class LabelSummary:
     labelled: int
     genres: dict[str, dict[str, int]]  # labels by genre, with "none", and then by origin
     estimate: Estimate | None = None
+    agreement: Agreement | None = None  # once two people have labelled the same page
+
+    def remarks(self) -> list[str]:
+        return [self.agreement.sentence("pages that several of them labelled")] if self.agreement else []
 
     def table(self) -> tuple[list[str], list[list[object]], str]:
         """Headers, rows and title."""
@@ -35,4 +40,5 @@ def summary_of(workbench: Workbench, estimate: Estimate | None = None) -> LabelS
         for genre in label.names:
             genres.setdefault(genre, Counter())[label.origin] += 1
     counts = {genre: dict(origins) for genre, origins in genres.items()}
-    return LabelSummary(labelling.folder, len(workbench.order), len(labels), counts, estimate)
+    agreement = agreement_of(labelling.settlements().values())
+    return LabelSummary(labelling.folder, len(workbench.order), len(labels), counts, estimate, agreement)

@@ -10,8 +10,8 @@ from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.io.readers.addresses import without_login
-from genrebench.io.readers.verdicts import NO_GENRE
 from genrebench.labelling.reading_text import reading_text
+from genrebench.ledger.annotations import NO_GENRE
 
 KEY_VARIABLE = "GENREBENCH_TEACHER_KEY"  # not OpenAI's own, which must not reach just any server
 

@@ -6,10 +6,10 @@ from genrebench.core.errors import GenrebenchError
 from genrebench.core.label_origins import MODEL
 from genrebench.core.page import Page
 from genrebench.core.progress import quietly, say, track
-from genrebench.io.label_folder.labelling import Label
 from genrebench.labelling.piles.choosing.chooser import Chooser
 from genrebench.labelling.piles.teacher import Teacher
 from genrebench.labelling.piles.workbench import Workbench
+from genrebench.ledger.annotations import Label
 
 _MOST_FAILURES_IN_A_ROW = 5
 _FEWEST_PAGES_IN_A_ROUND, _ROUNDS_TO_DOUBLE = 10, 5
@@ -19,9 +19,10 @@ def teach(teacher: Teacher, workbench: Workbench, chooser: Chooser, count: int) 
     """Until this model has been asked about `count` pages in the folder, so that a rerun resumes."""
     labelling = workbench.labelling
     labelled = sum(
-        any(label.annotator == teacher.model for label in labels) for labels in labelling.given.values()
+        any(label.annotator == teacher.model and not label.is_skip for label in labels)
+        for labels in labelling.given.values()
     )
-    done = labelled + sum(origin == MODEL for _, origin in labelling.skipped)
+    done = labelled + sum(labelling.is_skipped(page, MODEL) for page in labelling.given)
     if done >= count:
         say(f"{teacher.model} has been asked about {done:,} pages already; raise --count for more.")
         return
@@ -36,8 +37,8 @@ def teach(teacher: Teacher, workbench: Workbench, chooser: Chooser, count: int) 
             if len(unanswered) == _MOST_FAILURES_IN_A_ROW:
                 break
             continue
-        skips = [{"event": "skip", "id": id, "label_origin": MODEL} for id in unanswered]
-        labelling.record([*skips, Label(genres, MODEL, teacher.model).as_event(page.id)])
+        skips = [Label(id, frozenset(), MODEL, is_skip=True) for id in unanswered]
+        workbench.record([*skips, Label(page.id, genres, MODEL, annotator=teacher.model)])
         labelled, given_up = labelled + 1, given_up + len(unanswered)
         unanswered.clear()
     if unanswered and (len(unanswered) == _MOST_FAILURES_IN_A_ROW or not labelled):

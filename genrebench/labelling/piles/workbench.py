@@ -10,8 +10,9 @@ from itertools import islice
 from genrebench.core.label_origins import MODEL
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
-from genrebench.io.label_folder.labelling import Label, Labelling
+from genrebench.io.label_folder.labelling import Labelling
 from genrebench.io.label_folder.pile import Pile
+from genrebench.ledger.annotations import Label
 
 RANDOM_EVERY = 5  # one page in so many comes from the random stream
 
@@ -52,6 +53,21 @@ class Workbench:
     def labels(self) -> dict[str, Label]:
         return {page: label for page, label in self.labelling.labels().items() if page in self.entries}
 
+    def record(self, labels: Iterable[Label]) -> list[Label]:
+        tied = [self.entries[label.id].tie(label) for label in labels]
+        self.labelling.record(tied)
+        return tied
+
+    def disputed(self) -> list[str]:
+        """The pages on which people differ, whether or not someone has ruled since."""
+        settlements = self.labelling.settlements().items()
+        return [
+            page for page, each in settlements if page in self.entries and (each.is_disputed or each.ruling)
+        ]
+
+    def awaiting_ruling(self) -> list[str]:
+        return [page for page in self.disputed() if self.labelling.settlement_of(page).is_open]
+
     def open_among(self, pages: Iterable[str], origin: str) -> Iterator[str]:
         return (page for page in pages if self.labelling.needs_label(page, origin))
 
@@ -80,7 +96,7 @@ class Workbench:
         random = dict(islice(self._random_stream(labels), min(len(labels) // 2, _MOST_RANDOM_PAGES)))
         others = [page for page in labels if page not in random]
         kept = set(sorted(others, key=lambda page: labels[page].origin == MODEL)[:_MOST_TRAINING_PAGES])
-        touched = {*labels, *(page for page, _ in self.labelling.skipped)}
+        touched = self.labelling.given.keys() & self.entries.keys()
         return Snapshot(
             palette=self.labelling.palette,
             training={page: labels[page] for page in others if page in kept},
@@ -93,9 +109,8 @@ class Workbench:
 
         A page that was chosen before its turn joins when that comes: leaving it out would bend the sample.
         """
-        skipped = {page for page, _ in self.labelling.skipped}
         for page in self.order:
             if (label := labels.get(page)) and not self.labelling.is_outdated(label):
                 yield page, label
-            elif page not in skipped:
+            elif not self.labelling.is_passed_over(page):
                 return

@@ -22,7 +22,7 @@ _COUNTS_FOLDER = ".counts"
 
 @dataclass
 class Counts:
-    pages: Counter[str] = field(default_factory=Counter)  # "read", "kept" and "unmatched"
+    pages: Counter[str] = field(default_factory=Counter)  # read, kept, unmatched and contradicted
     genres: Counter[str] = field(default_factory=Counter)
     dropped: Counter[str] = field(default_factory=Counter)
     text_kinds: Counter[str] = field(default_factory=Counter)
@@ -95,7 +95,8 @@ class SelectionWriter:
 
     def _kept(self, choices: Iterable[Choice]) -> Iterator[KeptPages | Packed]:
         for choice in choices:
-            self._count(pages={"read": choice.pages, "unmatched": choice.unmatched}, dropped=choice.dropped)
+            pages = {"read": choice.pages, "unmatched": choice.unmatched, "contradicted": choice.contradicted}
+            self._count(pages=pages, dropped=choice.dropped)
             kept = choice.kept
             yield kept if isinstance(kept, Packed) else self._within_quotas(kept, choice.sites)
             if self.is_full:

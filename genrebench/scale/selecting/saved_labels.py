@@ -1,16 +1,20 @@
-"""Labels from a file of predictions, held in arrays of about 40 bytes a page."""
+"""Labels from a file of predictions, held in arrays of 56 bytes a page."""
 
 import hashlib
+import math
 from array import array
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from xxhash import xxh3_64_intdigest
 
 from genrebench.core.errors import InputError
+from genrebench.core.fingerprints import input_name
+from genrebench.core.matching import PageKey, closest
 from genrebench.core.page_batch import PageBatch
 from genrebench.core.palette import Genre, Palette
 from genrebench.core.progress import say, track
@@ -24,18 +28,24 @@ from genrebench.io.tables import Row
 from genrebench.scale.selecting.labellers import Outcome
 
 NO_PREDICTION = "no_prediction"
+OTHER_CONTENT = "other_content"  # a prediction has its id or address, but was made for another page
 
-_COLUMNS = ("id", "url", "input", "palette", "model", "label", "labels", "confidence", "language", "reason")
+_COLUMNS = (
+    "id", "url", "input", "fingerprint", "palette", "model", "label", "labels", "confidence", "language",
+    "reason",
+)  # fmt: skip
 _ROWS_SEARCHED = 1000  # every page has a row for each model
-_ID, _URL, _INPUT, _OUTCOME = range(4)
+_FINGERPRINT, _ID, _URL, _INPUT, _OUTCOME = range(5)
 _NOT_GIVEN = 0
+_COPIES_COMPARED = 20
 
 
 @dataclass(frozen=True)
 class SavedLabeller:
     path: str
     palette: Palette
-    keys: NDArray[np.int64]  # a row for each of `_ID` to `_OUTCOME`, sorted by the first
+    keys: NDArray[np.int64]  # a row for each of `_FINGERPRINT` to `_OUTCOME`, sorted by the first two
+    by_id: NDArray[np.intp]  # the order that sorts `_ID`
     confidences: NDArray[np.float64]
     outcomes: list[Outcome]  # each that occurs, without its confidence
 
@@ -48,29 +58,38 @@ class SavedLabeller:
         return hashlib.sha256(self.keys.tobytes() + self.confidences.tobytes()).hexdigest(), self.outcomes
 
     def __call__(self, batch: PageBatch) -> list[Outcome]:
-        ids = [_key(id) for id in batch.ids]
-        firsts, ends = (np.searchsorted(self.keys[_ID], ids, side).tolist() for side in ("left", "right"))
-        return [
-            self._outcome(batch, place, range(*rows))
-            for place, rows in enumerate(zip(firsts, ends, strict=True))
-        ]
+        inputs = batch.inputs or [None] * len(batch)
+        names = {input: input_name(input) for input in set(inputs)}
+        pages = zip(batch.fingerprints(), batch.ids, batch.urls, map(names.get, inputs), strict=True)
+        numbers = np.array([list(map(_number_of, page)) for page in pages], np.int64).reshape(-1, _OUTCOME)
+        of_content = _ranges(self.keys[_FINGERPRINT], numbers[:, _FINGERPRINT])
+        of_id = _ranges(self.keys[_ID], numbers[:, _ID], self.by_id)
+        return list(map(self._outcome, batch.ids, numbers.tolist(), of_content, of_id))
 
-    def _outcome(self, batch: PageBatch, place: int, rows: Collection[int]) -> Outcome:
-        """Ids such as row numbers recur, so the address must agree too, and if need be the input's name."""
-        url, name = _key(batch.urls[place]), _input_key(batch.inputs[place] if batch.inputs else None)
-        rows = [row for row in rows if not url or self.keys[_URL, row] in (url, _NOT_GIVEN)]
-        if len(rows) > 1:
-            rows = [row for row in rows if self.keys[_INPUT, row] == name] or rows
-        if not rows:
-            return Outcome(reason=NO_PREDICTION)
-        if len({self.outcomes[self.keys[_OUTCOME, row]].labels for row in rows}) > 1:
+    def _outcome(self, id: str, page: list[int], of_content: range, of_id: range) -> Outcome:
+        rows = self._candidates(page, of_content, of_id)
+        found = closest(
+            _key_of(page, id, page), ((_key_of(self.keys[:, row].tolist(), id, page), row) for row in rows)
+        )
+        if not found.items:
+            return Outcome(reason=OTHER_CONTENT if found.is_contradicted else NO_PREDICTION)
+        row, outcomes = found.items[0], [self.outcomes[self.keys[_OUTCOME, row]] for row in found.items]
+        if not self.keys[_FINGERPRINT, row] and len({outcome.labels for outcome in outcomes}) > 1:
             raise InputError(
-                f"{self.path} gives different labels to pages with the id '{batch.ids[place]}'; "
-                "select with the model (-m), or predict again with an --id-column that tells them apart."
+                f"{self.path} gives different labels to pages with the id '{id}'; predict again."
             )
-        confidence = self.confidences[rows[0]].item()
-        outcome = self.outcomes[self.keys[_OUTCOME, rows[0]]]
-        return outcome._replace(confidence=None if np.isnan(confidence) else confidence)
+        confidence = self.confidences[row].item()
+        return outcomes[0]._replace(confidence=None if math.isnan(confidence) else confidence)
+
+    def _candidates(self, page: list[int], of_content: range, of_id: range) -> Sequence[int]:
+        """A crawl may hold thousands of copies of a page, and then only those with its id are compared."""
+        if not (page[_FINGERPRINT] and of_content):
+            return self.by_id[of_id.start : of_id.stop].tolist()
+        if len(of_content) > _COPIES_COMPARED:
+            ids = self.keys[_ID, of_content.start : of_content.stop]
+            [own] = _ranges(ids, np.array([page[_ID]]))
+            return of_content[own.start : own.stop] or of_content[:_COPIES_COMPARED]
+        return of_content
 
 
 def load_saved_labels(path: StrPath, palette: str | None, keep: Collection[str]) -> SavedLabeller:
@@ -87,17 +106,19 @@ def load_saved_labels(path: StrPath, palette: str | None, keep: Collection[str])
                 language=text_in(row, "language"),
                 reason=text_in(row, "reason"),
             )
-            page = _key(as_text(row.get("id"))), _key(web_address(text_in(row, "url")))
-            keys.extend((*page, _input_key(text_in(row, "input")), numbers.setdefault(outcome, len(numbers))))
+            url, input = web_address(text_in(row, "url")), input_name(text_in(row, "input"))
+            keys.extend(map(_number_of, (text_in(row, "fingerprint"), as_text(row.get("id")), url, input)))
+            keys.append(numbers.setdefault(outcome, len(numbers)))
             confidence = number_in(row, "confidence", f"{path}, row {number}")
             confidences.append(np.nan if confidence is None else confidence)
     table = np.array(keys, np.int64).reshape(-1, _OUTCOME + 1)
-    order = table[:, _ID].argsort(kind="stable")
+    order = np.lexsort((table[:, _ID], table[:, _FINGERPRINT]))
     genres = {*genres_of_predictions(path, name or ""), *(genre for each in numbers for genre in each.labels)}
     return SavedLabeller(
         path=str(path),
         palette=Palette(name or "predictions", tuple(map(Genre, sorted(genres)))),
         keys=np.ascontiguousarray(table[order].T),
+        by_id=table[order, _ID].argsort(kind="stable"),
         confidences=np.array(confidences)[order],
         outcomes=list(numbers),
     )
@@ -131,11 +152,16 @@ def _model_of(row: Row) -> tuple[str | None, str | None]:
     return text_in(row, "palette"), text_in(row, "model")
 
 
-def _input_key(name: str | None) -> int:
-    """Without its folders, as the command may be run from another."""
-    return _key(name and PurePath(name).name)
+def _ranges(keys: NDArray[np.int64], wanted: NDArray[np.int64], order: Any = None) -> list[range]:
+    firsts, ends = (np.searchsorted(keys, wanted, side, order).tolist() for side in ("left", "right"))
+    return list(map(range, firsts, ends))
 
 
-def _key(text: str | None) -> int:
-    digest = hashlib.blake2b(text.encode("utf-8", "replace"), digest_size=8).digest() if text else b""
-    return int.from_bytes(digest, signed=True)
+def _key_of(numbers: list[int], id: str, page: list[int]) -> PageKey:
+    """Numbers stand for the names. Only the page's own id is spelt out, as its form matters."""
+    fingerprint, other_id, url, input = (str(number) if number else None for number in numbers[:_OUTCOME])
+    return PageKey.of(id if numbers[_ID] == page[_ID] else f"#{other_id}", url, fingerprint, input=input)
+
+
+def _number_of(name: str | None) -> int:
+    return xxh3_64_intdigest(name.encode("utf-8", "replace")) >> 1 if name else _NOT_GIVEN

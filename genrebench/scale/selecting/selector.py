@@ -13,7 +13,7 @@ from genrebench.encoders.encoder import View
 from genrebench.io.readers.input_rows import PageRows
 from genrebench.scale.selecting.labellers import Labeller, Outcome, own_labels, with_languages
 from genrebench.scale.selecting.packing import KeptPages, Packed, Packer
-from genrebench.scale.selecting.saved_labels import NO_PREDICTION
+from genrebench.scale.selecting.saved_labels import NO_PREDICTION, OTHER_CONTENT
 from genrebench.scale.workers.task import SAMPLE_PAGES
 
 
@@ -55,6 +55,7 @@ class Choice:
     pages: int
     dropped: Counter[str]
     unmatched: int  # pages that a file of predictions says nothing of
+    contradicted: int  # those of them whose id or address it has for another page
     kept: KeptPages | Packed
     sites: list[str]
 
@@ -104,7 +105,8 @@ class Selector:
         return Choice(
             pages=len(batch),
             dropped=Counter(filter(None, objections)),
-            unmatched=sum(outcome.reason == NO_PREDICTION for outcome in outcomes),
+            unmatched=sum(outcome.reason in (NO_PREDICTION, OTHER_CONTENT) for outcome in outcomes),
+            contradicted=sum(outcome.reason == OTHER_CONTENT for outcome in outcomes),
             kept=kept if self.criteria.has_quotas else self.packer(kept, problem),
             sites=sites,
         )

@@ -1,0 +1,69 @@
+"""Auditing without the browser: the sample goes out in a table, and verdicts come back in one."""
+
+from collections.abc import Sequence
+
+from genrebench.core.errors import InputError
+from genrebench.core.fingerprints import content_sha256, fingerprint_of
+from genrebench.core.matching import contradiction_message
+from genrebench.core.progress import say
+from genrebench.io.files import StrPath
+from genrebench.io.tables import write_rows
+from genrebench.labelling.auditing.judged import AuditedLabels
+from genrebench.labelling.auditing.task import AuditTask
+from genrebench.ledger.annotations import Verdict, latest_time
+from genrebench.ledger.sheets import News, Sheet, news_in
+from genrebench.ledger.verdicts import one_palette
+from genrebench.report.examples import title_of
+
+
+def export_sheet(path: StrPath, task: AuditTask) -> None:
+    as_of = latest_time(task.store.read())
+    rows = (
+        {
+            "id": row.id,
+            "url": task.pages[row].url or row.url,
+            "title": title_of(task.pages[row]),
+            "palette": row.palette,
+            "label": row.label,
+            "verdict": own and own.verdict,
+            "correct_label": own and own.correct_label,
+            "annotator": task.annotator,
+            "queue": task.queue,
+            "content_sha256": content_sha256(task.pages[row]),
+            "fingerprint": row.fingerprint or fingerprint_of(task.pages[row]),
+            "as_of": as_of,
+        }
+        | ({"opinions": "; ".join(task.opinions_on(row))} if task.queue == "disagreements" else {})
+        for row, own in zip(task.rows, task.own_verdicts(), strict=True)
+    )
+    say(
+        f"Wrote {write_rows(path, rows)} pages to {path}. Fill in right, wrong or unsure. A wrong label "
+        "without a correct_label drops its page from `build` and `train`. Read it back with --verdicts."
+    )
+
+
+def take_in(
+    sheet: Sheet[Verdict], ledger: Sequence[Verdict], labels: AuditedLabels
+) -> tuple[News[Verdict], list[Verdict]]:
+    """What the sheet adds to the ledger, and its verdicts that are on no label here."""
+    verdicts = [row.annotation for row in sheet.rows]
+    on_labels = [verdict for verdict in verdicts if labels.tied(verdict)]
+    if not on_labels:
+        raise _nothing_counts(sheet, sum(map(labels.is_contradicted, verdicts)))
+    if labels.benchmark_palette:
+        palette = one_palette(on_labels, labels.benchmark_palette.name, sheet.path)
+        sheet = sheet.mapped(lambda verdict: [verdict] if verdict.palette in (None, palette) else [])
+    tied = sheet.mapped(lambda verdict: map(labels.with_known_correction, labels.tied(verdict)))
+    news = news_in(tied, [each for verdict in ledger for each in labels.tied(verdict)])
+    return news, [verdict for verdict in verdicts if not labels.tied(verdict)]
+
+
+def _nothing_counts(sheet: Sheet[Verdict], contradicted: int) -> InputError:
+    if contradicted:
+        return InputError(
+            f"{sheet.path} judges other pages. {contradiction_message(contradicted, 'verdicts')}"
+        )
+    return InputError(
+        f"No verdict in {sheet.path} is on a label under audit; fill the 'verdict' column, and check that "
+        "the ids are the same."
+    )
