@@ -14,8 +14,6 @@ from genrebench.io.readers.rows import read_rows
 from genrebench.io.tables import write_rows
 from tests.invented import invented_page
 
-pytest.importorskip("openai")
-
 PAGES = [invented_page(g, n, title=g).with_label(None) for g in ("shop", "forum", "blog") for n in range(4)]
 KEY = "a-made-up-key"
 

@@ -1,56 +1,42 @@
 """A language model as the labeller, through the OpenAI-compatible chat protocol."""
 
 import json
-import os
-from importlib.util import find_spec
 from typing import Any
 from urllib.parse import urlsplit
+
+import httpx2
 
 from genrebench.core.errors import GenrebenchError, InputError
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.io.readers.addresses import without_login
 from genrebench.io.readers.verdicts import NO_GENRE
+from genrebench.labelling.piles.chat_server import KEY_VARIABLE, ChatFailure, ChatServer, teacher_key
 from genrebench.labelling.reading_text import reading_text
 
-KEY_VARIABLE = "GENREBENCH_TEACHER_KEY"  # not OpenAI's own, which must not reach just any server
-
 _EXCERPT_CHARACTERS = 3000
-_RETRIES, _SECONDS = 4, 300
 _ASKINGS = 2  # for a page whose answer is not of the palette
 _MOST_ANSWER_TOKENS = 2000  # a model that reasons first needs the room
 
 
 class Teacher:
     def __init__(self, url: str, model: str) -> None:
-        if not find_spec("openai"):
-            raise GenrebenchError("--teacher needs the OpenAI client; install 'genrebench[teacher]'.")
         if not url.startswith(("http://", "https://")) or without_login(url) != url or not _has_host(url):
             raise InputError(
                 "Give --teacher an address such as http://localhost:8080/v1, and any key in the variable "
                 f"{KEY_VARIABLE}."
             )
         self.model, self._url = model, url.rstrip("/").removesuffix("/chat/completions")
-        self._key = os.environ.get(KEY_VARIABLE, "").strip()
+        self._key = teacher_key()
         self.requests = self.tokens = 0
         self.last_refusal = ""
 
     def __enter__(self) -> "Teacher":
-        import openai
-
-        self._client = openai.OpenAI(
-            base_url=self._url,
-            api_key=self._key or "none",
-            default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
-            max_retries=_RETRIES,
-            timeout=_SECONDS,
-            # A redirect or a proxy would take the pages to an address that the user did not give.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=False),
-        )
+        self._server = ChatServer(httpx2.URL(self._url), self._key)
         return self
 
     def __exit__(self, *error: object) -> None:
-        self._client.close()
+        self._server.close()
 
     def genres_of(self, page: Page, title: str, palette: Palette) -> frozenset[str] | None:
         """Empty if none fits, and None if the model gives no answer from the palette."""
@@ -64,31 +50,30 @@ class Teacher:
         return None
 
     def _ask(self, data: str, palette: Palette) -> str:
-        import openai
-
         self.requests += 1
+        request = {
+            "model": self.model,
+            "messages": [
+                {"role": "system", "content": _instructions(palette)},
+                {"role": "user", "content": data},
+            ],
+            "response_format": {"type": "json_schema", "json_schema": _answer_schema(palette)},
+            "max_completion_tokens": _MOST_ANSWER_TOKENS,
+        }
         try:
-            reply = self._client.chat.completions.create(
-                model=self.model,
-                messages=[
-                    {"role": "system", "content": _instructions(palette)},
-                    {"role": "user", "content": data},
-                ],
-                response_format={"type": "json_schema", "json_schema": _answer_schema(palette)},
-                max_completion_tokens=_MOST_ANSWER_TOKENS,
-            )
-            self.tokens += (reply.usage and reply.usage.total_tokens) or 0
-            return reply.choices[0].message.content or ""
-        except openai.BadRequestError as error:  # perhaps of this page alone, as when it is too long
-            self.last_refusal = self._without_key(error.message)
-            return ""
-        except openai.APIError as error:
-            is_refused = getattr(error, "status_code", 0) in (401, 403)
+            reply = self._server.complete(request)
+            self.tokens += (reply.get("usage") or {}).get("total_tokens") or 0
+            return str(reply["choices"][0]["message"].get("content") or "")
+        except ChatFailure as failure:
+            if failure.status == 400:  # perhaps of this page alone, as when it is too long
+                self.last_refusal = str(failure)
+                return ""
+            is_refused = failure.status in (401, 403)
             remedy = (
                 f"set {KEY_VARIABLE} to its key" if is_refused else "check the address and the model's name"
             )
             raise GenrebenchError(
-                f"The teacher at {self._url} failed ({self._without_key(error.message)}); {remedy}. "
+                f"The teacher at {self._url} failed ({failure}); {remedy}. "
                 "The labels so far are saved, and the same command goes on from them."
             ) from None
         except (AttributeError, LookupError, TypeError, ValueError):
@@ -96,15 +81,12 @@ class Teacher:
                 f"{self._url} does not answer as a chat server; its address often ends in /v1."
             ) from None
 
-    def _without_key(self, message: str) -> str:
-        return (message.replace(self._key, "…") if self._key else message)[:300].rstrip(".")
-
 
 def _has_host(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        return bool(parts.hostname) and parts.port != 0
-    except ValueError:
+        return bool(httpx2.URL(url).host) and parts.port != 0
+    except (ValueError, httpx2.InvalidURL):
         return False
 
 
