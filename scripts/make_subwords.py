@@ -116,7 +116,7 @@ def text_groups() -> list[csr_array]:
 def main() -> None:
     pieces = chosen_pieces()
     assert len(pieces) == subwords.SUBWORDS
-    np.save(subwords.LOOKUP_FILE, lookup_of(list(pieces)))
+    np.save(subwords.LOOKUP_FILE.path, lookup_of(list(pieces)))
 
     expect_work()
     with safe_open(hf_hub_download(XLM_R, "model.safetensors", revision=REVISION), "np") as weights:
@@ -132,7 +132,7 @@ def main() -> None:
     units = spreads / np.sqrt(english.var(axis=0).sum())  # texts lie about 1 from their mean
     packed = (codes.reshape(len(codes), -1, len(SHIFTS)) << SHIFTS).sum(axis=2, dtype=np.uint8)
     centre = np.mean([bags.mean(axis=0) for bags in texts], axis=0) @ from_roots(ROOTS)[codes] * units
-    np.savez(VECTORS_FILE, packed=packed, units=units, centre=centre.astype(np.float32))
+    np.savez(VECTORS_FILE.path, packed=packed, units=units, centre=centre.astype(np.float32))
 
 
 if __name__ == "__main__":

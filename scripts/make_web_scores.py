@@ -158,7 +158,7 @@ def main() -> None:
     parts = [learn_scores(name, palette) for name, palettes in _PALETTES_OF.items() for palette in palettes]
     weights = pruned(parts)
     assert len(weights.genres) == SCORES, len(weights.genres)
-    np.savez(WEB_FILE, **weights._asdict())
+    np.savez(WEB_FILE.path, **weights._asdict())
 
     by_corpus = {name: background_of(name, weights) for name in _PALETTES_OF}
     signatures = {

@@ -122,7 +122,7 @@ def train(sentences: list[dict[str, Any]]) -> Tagger:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--output", type=Path, default=WEIGHTS_FILE)
+    parser.add_argument("--output", type=Path, default=WEIGHTS_FILE.path)
     output = parser.parse_args().output
     tagger = train(read_split("train"))
     np.savez_compressed(output, format=FORMAT, **asdict(tagger))

@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.core.data import DATA_FOLDER
 from genrebench.core.errors import GenrebenchError
 from genrebench.core.kernels import compiled, inlined
+from genrebench.core.knowledge import Knowledge
 from genrebench.document.keys import KeyIndex, Keys
 from genrebench.document.tag_features import TAG, TEMPLATES, feature_key, traits_of
 from genrebench.document.tokens import Tokens
@@ -21,7 +22,7 @@ POS_TAGS = tuple(
 POS = {name: code for code, name in enumerate(POS_TAGS)}
 UNDECIDED = 255
 FORMAT = 1
-WEIGHTS_FILE = Path(__file__).parent.parent / "data" / "tagger.npz"
+WEIGHTS_FILE = Knowledge("tagger.npz", DATA_FOLDER / "tagger.npz")
 _LANES = 64  # a row of weights is padded to a cache line, which adds up in a few vector instructions
 _TAG_COUNT = len(POS_TAGS)
 _SLOT_BITS, _ROW_BITS = 18, 16
@@ -63,10 +64,10 @@ def tag(tokens: Tokens) -> NDArray[np.uint8]:
 
 @cache
 def _shipped_tagger() -> Tagger:
-    with np.load(WEIGHTS_FILE) as stored:
+    with np.load(WEIGHTS_FILE.path_to_read()) as stored:
         arrays = dict(stored)
     if arrays.pop("format") != FORMAT:
-        raise GenrebenchError(f"{WEIGHTS_FILE} belongs to another version; reinstall genrebench.")
+        raise GenrebenchError(f"{WEIGHTS_FILE.path} belongs to another version; reinstall genrebench.")
     return Tagger(**arrays)
 
 

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.core.knowledge import Knowledge
 from genrebench.document.batch import Documents
 from genrebench.document.document import Document, as_document
 from genrebench.encoders.sparse import SparseRows
@@ -55,6 +56,11 @@ class Encoder(ABC):
     def settings_to_store(self) -> dict[str, Any]:
         """What a model file needs, besides the name and version, to make this encoder again."""
         return {}
+
+    @property
+    def knowledge(self) -> tuple[Knowledge, ...]:
+        """Every file that what it gives depends on."""
+        return ()
 
     @property
     @abstractmethod

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from genrebench.core.knowledge import Knowledge
 from genrebench.encoders.encoder import DerivedEncoder, Features, Matrix, View, of_length_one
 from genrebench.encoders.hashed.encoder import SUBWORD_CUES
-from genrebench.encoders.vectors import subword_vectors
+from genrebench.encoders.vectors import VECTORS_FILE, subword_vectors
 
 DIMENSIONS = 256
 
@@ -13,6 +14,10 @@ class MeaningEncoder(DerivedEncoder):
     @property
     def views(self) -> tuple[View, ...]:
         return (View("meaning", self, DIMENSIONS, usual_weight=5.0, sharpness=2.7),)
+
+    @property
+    def knowledge(self) -> tuple[Knowledge, ...]:
+        return (*self.base.knowledge, VECTORS_FILE)
 
     def derive(self, features: Features) -> Sequence[Matrix]:
         return [of_length_one(subword_vectors().of_pages(features.sparse(self.base.views[-1])))]

@@ -11,12 +11,18 @@ from typing import Any, Self
 import numpy as np
 
 from genrebench.core.errors import InputError
+from genrebench.core.knowledge import Knowledge
 from genrebench.document.batch import Documents
 from genrebench.document.document import Document
 from genrebench.document.furniture import text_without_furniture
 from genrebench.encoders.encoder import Encoder, Matrix, View
 
 _TOKENS, _CHARACTERS, _TEXTS_AT_ONCE = 256, 3000, 16
+# What `transformers` reads of a folder: the settings, the weights and the tokeniser.
+_FILES_READ = (
+    "config.json", "*.safetensors", "*.safetensors.index.json", "*token*.json", "tokenizer.model",
+    "sentencepiece*.model", "spiece.model", "spm*.model", "vocab.*", "merges.txt", "bpe.codes",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,11 @@ class PretrainedEncoder(Encoder):
     @property
     def settings_to_store(self) -> dict[str, Any]:
         return {"source": self.source, "revision": self.revision, "width": self.width}
+
+    @property
+    def knowledge(self) -> tuple[Knowledge, ...]:
+        """A commit of the Hub is a hash of its content already."""
+        return () if self.revision else (_folder(self.source),)
 
     @property
     def views(self) -> tuple[View, ...]:
@@ -85,9 +96,20 @@ def _mean_states(tokenizer: Any, network: Any, texts: list[str]) -> Any:
         return ((states * counted).sum(dim=1) / counted.sum(dim=1).clamp(min=1)).cpu().numpy()
 
 
+def _folder(source: str) -> Knowledge:
+    return Knowledge(source, Path(source), _FILES_READ)
+
+
 @cache
 def _loaded(source: str, revision: str | None) -> tuple[Any, Any]:
     _require_extra()
+    if not revision:
+        source = str(_folder(source).path_to_read())
+    elif Path(source).is_dir():  # `transformers` would load it, whatever the revision
+        raise InputError(
+            f"The folder {Path(source).resolve()} hides the model's encoder, {source} on the Hub; "
+            "rename it, or work in another folder."
+        )
     import torch
     from transformers import AutoConfig, AutoModel, AutoTokenizer, logging
 

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.core.data import DATA_FOLDER
+from genrebench.core.knowledge import Knowledge
 from genrebench.encoders.sparse import SparseRows
 from genrebench.encoders.weights import from_roots, times_chosen_roots
 
-VECTORS_FILE = DATA_FOLDER / "subword-vectors.npz"
+VECTORS_FILE = Knowledge("subword-vectors.npz", DATA_FOLDER / "subword-vectors.npz")
 # A number is stored in two bits, as one of these roots. Over a text's subwords the coarseness averages out.
 ROOTS = np.array([-12, -7, 7, 12], np.int8)
 SHIFTS = np.array([0, 2, 4, 6], np.uint8)
@@ -51,7 +52,7 @@ class Vectors:
 
 @cache
 def subword_vectors() -> Vectors:
-    with np.load(VECTORS_FILE) as stored:
+    with np.load(VECTORS_FILE.path_to_read()) as stored:
         return Vectors(**stored)
 
 

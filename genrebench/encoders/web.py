@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.core.data import DATA_FOLDER
+from genrebench.core.knowledge import Knowledge
 from genrebench.document.document import Document
 from genrebench.encoders.encoder import DerivedEncoder, Features, Matrix, View
 from genrebench.encoders.hashed.encoder import SUBWORD_CUES
 from genrebench.encoders.weights import times_chosen_roots
 
-WEB_FILE = DATA_FOLDER / "web.npz"
+WEB_FILE = Knowledge("web.npz", DATA_FOLDER / "web.npz")
 SCORES = 112
 NO_GENRE = "no genre"  # the name of some
 
@@ -36,7 +37,7 @@ class WebWeights(NamedTuple):
 
 @cache
 def web_weights() -> WebWeights:
-    with np.load(WEB_FILE) as stored:
+    with np.load(WEB_FILE.path_to_read()) as stored:
         return WebWeights(**{name: stored[name] for name in WebWeights._fields})
 
 
@@ -44,6 +45,10 @@ class WebEncoder(DerivedEncoder):
     @property
     def views(self) -> tuple[View, ...]:
         return (View("web", self, SCORES, usual_weight=4.0, is_raw=True),)
+
+    @property
+    def knowledge(self) -> tuple[Knowledge, ...]:
+        return (*self.base.knowledge, WEB_FILE)
 
     def derive(self, features: Features) -> Sequence[Matrix]:
         return [web_scores(features, web_weights())]

@@ -20,12 +20,13 @@ from genrebench.core.palette import Palette
 from genrebench.encoders.table import find_view
 from genrebench.io.files import StrPath, replacing_file
 from genrebench.models.held_out import HeldOutPages
+from genrebench.models.knowledge import Hashes, check_hashes, released_hashes
 from genrebench.models.methods import scorer_type
 from genrebench.models.precision import FormThreshold, PrecisionCurve
 from genrebench.models.scorer import Arrays, Scorer
 from genrebench.models.trained_pages import TrainedPages
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SHIPPED = ("modern", "ki04", "santini7", "formats", "registers")
 
 _METADATA = "model.json"
@@ -52,6 +53,7 @@ class Model:
     languages: tuple[str, ...]  # those that it was trained on
     pages: dict[str, int]  # training pages by genre
     training_digest: str
+    knowledge: Hashes  # of the files that its encoders read in training
     scores: dict[str, Any] = field(default_factory=dict)
     other_languages: tuple[str, ...] = ()  # that it may label too
     # For the forms of page, foreign or not, that were measured by themselves. The rest have the scorer's.
@@ -73,6 +75,10 @@ class Model:
         for array in self._arrays().values():
             digest.update(np.ascontiguousarray(array).data)
         return digest.hexdigest()[:16]
+
+    def check_knowledge(self) -> None:
+        """Refuse to work with other files than those of its training, as the labels would be wrong."""
+        check_hashes(self.knowledge, self.scorer.views, f"The model of '{self.palette.name}'")
 
     def save(self, path: StrPath) -> None:
         metadata = {**self._metadata(), "digest": self.digest, "written_by": __version__}
@@ -100,6 +106,7 @@ class Model:
                 | v.encoder.settings_to_store
                 for v in scorer.views
             ],
+            "knowledge": self.knowledge,
             "palette": self.palette.to_json(),
             "mask": self.mask.to_json(),
             "languages": self.languages,
@@ -150,6 +157,8 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
     }
     named_views = _VIEWS_OF_FORMAT_1[stored["method"]] if stored["version"] == 1 else stored["views"]
     views = tuple(find_view(**named) for named in named_views)
+    knowledge = stored["knowledge"] if stored["version"] >= 4 else released_hashes(views)
+    check_hashes(knowledge, views, str(path))
     held_out = HeldOutPages.taken_from(arrays, len(stored["palette"]["genres"]))
     trained_pages = TrainedPages.taken_from(arrays)
     scorer = scorer_type(stored["method"]).from_state(views, stored["settings"], arrays)
@@ -162,6 +171,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> Model:
         languages=tuple(stored["languages"]),
         pages=stored["pages"],
         training_digest=stored["training_digest"],
+        knowledge=knowledge,
         scores=stored["scores"],
         other_languages=tuple(stored.get("other_languages", ())),
         form_thresholds={

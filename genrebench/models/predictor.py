@@ -39,6 +39,8 @@ class Predictor:
         self.thresholds = [thresholds_by_form(model, precision, verdicts) for model in self.models]
 
     def __call__(self, batch: PageBatch) -> PredictionBatch:
+        for model in self.models:
+            model.check_knowledge()  # it may have been sent here from another installation
         batch = batch.in_utf8()
         documents, problems = parse_batch(batch)
         defects = defects_of(documents) | problems

@@ -11,6 +11,7 @@ from genrebench.document.language import main_languages
 from genrebench.encoders.vectors import BRIDGED_LANGUAGES
 from genrebench.models.corpus import EncodedPage, digest_of, examples_of, features_of, sites_of
 from genrebench.models.estimator import OUTSIDE, Examples, GenreClassifier
+from genrebench.models.knowledge import present_hashes
 from genrebench.models.model import Model
 from genrebench.models.trained_pages import TrainedPages
 
@@ -51,6 +52,7 @@ def fit_model(classifier: GenreClassifier, pages: TrainingPages) -> Model:
         other_languages=_other_languages(languages) if scorer.judges_foreign_pages else (),
         pages=dict(zip(examples.palette.names, examples.memberships.sum(axis=0).tolist(), strict=True)),
         training_digest=digest_of([*trained, *pages.unlabelled]),
+        knowledge=present_hashes(scorer.views),
         scores=dict(scorer.scores),
         trained_pages=TrainedPages.of(item.page.fingerprint for item in trained),
     )

@@ -10,6 +10,7 @@ import pytest
 
 import genrebench
 from benchmarks.corpora import corpus
+from genrebench.core.fingerprints import fingerprint_of
 from genrebench.encoders import web
 from genrebench.encoders.hashed import encoder
 
@@ -78,7 +79,7 @@ def test_the_records_notice_a_change_to_the_encoder(real_pages, monkeypatch, edi
     assert share_unchanged(real_pages, "modern") < 0.97
 
 
-@pytest.mark.parametrize(("version", "model"), [("v3", "user"), ("v3", "user-santini")])
+@pytest.mark.parametrize(("version", "model"), [("v3", "user"), ("v3", "user-santini"), ("v4", "user")])
 def test_a_users_model_on_real_pages(real_pages_by_format, version, model):
     """It was trained on 20 articles, forums and products each of `wcxb-dev`."""
     pages = real_pages_by_format[version]
@@ -86,7 +87,7 @@ def test_a_users_model_on_real_pages(real_pages_by_format, version, model):
     assert share_unchanged(pages, model, 0.01, version) >= 0.99
 
 
-@pytest.mark.parametrize("version", ["v3"])
+@pytest.mark.parametrize("version", ["v3", "v4"])
 def test_the_records_notice_web_scores_in_another_order(real_pages_by_format, monkeypatch, version):
     weights = web.web_weights()
     reordered = weights._replace(
@@ -96,6 +97,14 @@ def test_the_records_notice_web_scores_in_another_order(real_pages_by_format, mo
     )
     monkeypatch.setattr(web, "web_weights", lambda: reordered)
     assert share_unchanged(real_pages_by_format[version], "user", version=version) < 0.5
+
+
+def test_a_model_of_format_4_knows_its_training_pages_again(real_pages_by_format):
+    pages, records = zip(*real_pages_by_format["v4"], strict=True)
+    model = genrebench.load_model(STORED.parent / "v4" / "user.model")
+    known = model.trained_pages.include([fingerprint_of(page) for page in pages]).tolist()
+    assert known == [record["in_training"] for record in records]
+    assert (sum(known), len(model.trained_pages.keys)) == (10, 60)
 
 
 @pytest.mark.parametrize(("version", "name"), [("v2", "model"), ("v3", "model"), ("v3", "sets-model")])

@@ -91,7 +91,7 @@ def test_tagger_uses_context():
     tags = tag(tokenize("They can book a flight. She read the book."))
     assert " ".join(POS_TAGS[code] for code in tags) == "PRP MD VB DT NN . PRP VBD DT NN ."
     assert tags.dtype == np.uint8 and len(tag(Tokens.from_sentences([]))) == 0
-    assert WEIGHTS_FILE.stat().st_size < 3_000_000
+    assert WEIGHTS_FILE.path.stat().st_size < 3_000_000
 
 
 @pytest.mark.parametrize(("treebank", "floor"), [("ud-ewt", 0.95), ("ud-gum", 0.945)])

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from genrebench.core.knowledge import Knowledge
 from genrebench.document.batch import Documents
 from genrebench.document.document import Document
 from genrebench.document.layout import FURNITURE_NAMES
@@ -17,7 +18,7 @@ from genrebench.encoders.hashed.channels import VIEW_NAMES, VIEW_OF_CHANNEL, VIE
 from genrebench.encoders.hashed.counts import CURRENCIES
 from genrebench.encoders.hashed.describing import describe_columns
 from genrebench.encoders.hashed.parts import Room, Settings
-from genrebench.encoders.hashed.subwords import subword_lookup
+from genrebench.encoders.hashed.subwords import LOOKUP_FILE, subword_lookup
 from genrebench.encoders.sparse import SparseRows
 from genrebench.encoders.vectors import Vectors, subword_vectors
 
@@ -40,6 +41,11 @@ class HashedEncoder(Encoder):
             for name, width in zip(VIEW_NAMES, VIEW_WIDTHS, strict=True)
             if name != "subwords" or self.has_subwords
         )
+
+    @property
+    def knowledge(self) -> tuple[Knowledge, ...]:
+        """The vectors are no part of it: training folds them into the model's own weights."""
+        return (LOOKUP_FILE,) if self.has_subwords else ()
 
     @property
     def settings(self) -> Settings:

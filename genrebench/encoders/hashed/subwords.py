@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from genrebench.core.data import DATA_FOLDER
 from genrebench.core.kernels import inlined
+from genrebench.core.knowledge import Knowledge
 from genrebench.document.characters import LAST_CODE, character_at
 from genrebench.document.outline import END, START
 from genrebench.document.words import KEY, KEY_FACTOR, KEY_MASK, UNSPACED, Alphabet
@@ -19,7 +20,7 @@ from genrebench.encoders.hashed.cues import WORD, add_cue, slot_of
 from genrebench.encoders.hashed.parts import Settings, TextParts
 
 SUBWORDS = 223_068
-LOOKUP_FILE = DATA_FOLDER / "subword-lookup.npy"
+LOOKUP_FILE = Knowledge("subword-lookup.npy", DATA_FOLDER / "subword-lookup.npy")
 # The lookup is a hash table with a key and its subword in each row, or FREE.
 LOOKUP_BITS, SUBWORD, FREE = 19, 1, -1
 MAX_CHARACTERS = 16
@@ -32,7 +33,7 @@ _MOST_WORDS, _MOST_SUBWORDS = 1000, 3000
 
 @cache
 def subword_lookup() -> NDArray[np.int32]:
-    return np.asarray(np.load(LOOKUP_FILE, mmap_mode="r"))
+    return np.asarray(np.load(LOOKUP_FILE.path_to_read(), mmap_mode="r"))
 
 
 def subwords(text: TextParts, buffer: Any, settings: Settings, keys: Any, cues: Any) -> int:

@@ -6,12 +6,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.core.knowledge import Knowledge
 from genrebench.document.tagger import POS_TAGS
 from genrebench.document.tokens import Tokens
 from genrebench.encoders.santini.patterns import Matcher
 from genrebench.encoders.santini.rates import per_thousand
 
-_DEFINITIONS = tomllib.loads(Path(__file__).with_name("facets.toml").read_text("utf-8"))
+FACETS_FILE = Knowledge("facets.toml", Path(__file__).with_name("facets.toml"))
+_DEFINITIONS = tomllib.loads(FACETS_FILE.path_to_read().read_text("utf-8"))
 FACETS = (*_DEFINITIONS["facets"], "type_token_ratio", "word_length", "sentence_length", "verbless_sentences")
 _TYPE_TOKEN_WORDS = 400  # as in Biber (1988), since the ratio falls with length
 _IS_VERB = np.array([tag.startswith(("VB", "MD")) for tag in POS_TAGS])
