@@ -124,6 +124,10 @@ def _print_health(health: "Health", multi_label: bool) -> None:
         pages = [(s.url or s.id, in_words(s.label), s.likely) for s in health.suspects[:_SUSPECTS_SHOWN]]
         title = f"Most likely mislabelled ({len(health.suspects)} in benchmark.json)"
         print_table(["Page", "Label", "Looks like"], pages, title)
+    if health.bare_pages:
+        pages = [(p.url or p.id, in_words(p.label), p.reason) for p in health.bare_pages[:_SUSPECTS_SHOWN]]
+        title = f"Next to no content ({len(health.bare_pages)} in benchmark.json)"
+        print_table(["Page", "Label", "Reason"], pages, title)
     print()
     for finding in list(map(str, health.findings)) or ["The health check found no fault."]:
         print(printable(f"* {finding}"))

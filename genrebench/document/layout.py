@@ -22,6 +22,7 @@ from genrebench.document.words import (
 # Zones are bit flags that an element hands down to everything inside it.
 FURNITURE, LINK, HEADING, CONTROL, PARAGRAPH = 1, 2, 4, 8, 16
 # An element is furniture by its tag, or by one of these words in its class, id or role.
+FURNITURE_TAGS = "nav header footer aside dialog"
 FURNITURE_NAMES = """nav navbar navigation menu submenu megamenu footer header masthead sidebar
     cookie cookies consent modal popup dropdown drawer offcanvas banner contentinfo"""
 MAX_NAME_WORDS = 30_000
@@ -34,7 +35,7 @@ ZONES, DEPTH, LINKS, IMAGES, LINK_BYTES, RUN, _LAST_CHILD, _FIRST_NAME = range(8
 IS_SHOWN = ~table_of(TAGS, "script style link noscript svg template iframe".split())
 
 _ZONE_TAGS = {
-    FURNITURE: "nav header footer aside dialog",
+    FURNITURE: FURNITURE_TAGS,
     LINK: "a",
     HEADING: "h1 h2 h3",
     CONTROL: "button label select legend textarea",
@@ -51,15 +52,20 @@ def new_layout(elements: int) -> NDArray[np.int32]:
 
 def zones_of_text(outline: Outline) -> NDArray[np.uint8]:
     """The zones of each byte of a page's text."""
-    text_zones = np.zeros(len(outline.text), np.uint8)
+    return layout_of(outline)[1]
+
+
+def layout_of(outline: Outline) -> tuple[NDArray[np.int32], NDArray[np.uint8]]:
+    """A page's layout, and the zones of its text."""
+    layout, text_zones = new_layout(len(outline.elements)), np.zeros(len(outline.text), np.uint8)
     if len(outline.elements):
-        names, layout = new_words(MAX_NAME_WORDS), new_layout(len(outline.elements))
-        _find_zones(outline, unicode_alphabet(), _furniture_table(), names, layout, text_zones)
-    return text_zones
+        names = new_words(MAX_NAME_WORDS)
+        _find_zones(outline, unicode_alphabet(), furniture_table(), names, layout, text_zones)
+    return layout, text_zones
 
 
 @cache
-def _furniture_table() -> NDArray[np.int32]:
+def furniture_table() -> NDArray[np.int32]:
     return key_table(FURNITURE_NAMES, unicode_alphabet())
 
 

@@ -196,15 +196,24 @@ LOGIN_TITLE = _any_line(r"""
     logga in|вход|авторизация
 """)
 
-# Sentences that stand in for content which a script or a redirect is to bring.
-_WAITING = "(?:loading|please wait|redirecting|wird geladen|chargement|cargando|skip to (?:main )?content)"
-_REDIRECTED = "(?:if (?:you are )?not|you are being) redirected"
-STAND_IN = _any_line(rf"""
-    \b(?:enable|activ|aktivier|requir|need|without|disabled|turn on|habilit|abilit).{{0,200}}javascript
-    javascript.{{0,200}}(?:enabl|activ|aktivier|requir|disabled|not available|habilit|abilit)
-    ^[^\w\n]*{_WAITING}[^\w\n]*$
-    ^{_REDIRECTED}
+# What a page says while a script fetches its content.
+WAITING = _any_line("""
+    loading|please wait|one moment|just a (?:moment|second|sec)|fetching|initiali[sz]ing
+    w(?:ird|erden) geladen|lädt|laden|bitte warten|chargement(?: en cours)?|veuillez patienter|cargando
+    carregando|a carregar|aguarde|caricamento(?: in corso)?|attendere|even geduld|laddar|indlæser|laster
+    ladataan|ładowanie|wczytywanie|proszę czekać|načítání|načítám|betöltés|se încarcă|učitavanje|yükleniyor
+    загрузка|подождите|завантаження|зареждане|φόρτωση|טוען|جار[يٍ]? التحميل|در حال بارگذاری|लोड हो रहा है
+    memuat|đang tải|กำลังโหลด|読み込み中|読込中|ロード中|加载中|正在加载|載入中|请稍候|로딩 ?중|불러오는 중
 """)
+NEEDS_JAVASCRIPT = _any_line(r"""
+    \b(?:enable|activ|aktivier|requir|need|without|disabled|turn on|habilit|abilit).{0,200}javascript
+    javascript.{0,200}(?:enabl|activ|aktivier|requir|disabled|not available|habilit|abilit)
+""")
+
+# Sentences that stand in for content which a script or a redirect is to bring.
+_LONE_STAND_IN = rf"(?:{WAITING}|redirecting|skip to (?:main )?content)[^\w\n]*$"
+_REDIRECTED = "(?:if (?:you are )?not|you are being) redirected"
+STAND_IN = rf"{NEEDS_JAVASCRIPT}|^[^\w\n]*{_LONE_STAND_IN}|^{_REDIRECTED}"
 
 CONSENT_WORDING = _any_line(r"""
     cookie|consent|privacy|personal data|partners|datenschutz|einwillig|confidentialité|privacidad
@@ -228,7 +237,7 @@ def openings() -> list[tuple[re.Pattern[str], float]]:
             )
             for notice in NOTICES
         ),
-        (re.compile(rf"\n[^\w\n\0]*+(?:{_WAITING}|{_REDIRECTED})"), math.inf),
+        (re.compile(rf"\n[^\w\n\0]*+(?:{_LONE_STAND_IN}|{_REDIRECTED})", re.MULTILINE), math.inf),
         (re.compile("javascript"), math.inf),
         (re.compile(r"\n\n"), 0),
     ]

@@ -22,6 +22,7 @@ from genrebench.document.notices import (
     openings,
 )
 from genrebench.document.outline import KIND, PARENT, START, TAG, decode
+from genrebench.document.shells import is_furnished_shell
 
 DEFECTS = (
     "empty", "script_shell", "not_found", "error_page", "parked_domain", "bot_challenge", "consent_wall",
@@ -54,6 +55,10 @@ def defects_of(documents: Documents) -> dict[int, str]:
 
 
 def _inspect(document: Document) -> str | None:
+    return _notice_or_blank(document) or ("script_shell" if is_furnished_shell(document) else None)
+
+
+def _notice_or_blank(document: Document) -> str | None:
     text = document.outline.text
     if len(text) > _LONG_PAGE_BYTES:
         title = text[:_TITLE_BYTES].tobytes().partition(b"\n")[0]

@@ -11,6 +11,7 @@ from genrebench.report.figures import bar_figure
 from genrebench.report.stored_pages import StoredPages
 
 _SHOWN_SUSPECTS = 25
+_SHOWN_BARE_PAGES = 100
 
 
 def shown_suspects(health: Health) -> list[Suspect]:
@@ -92,10 +93,13 @@ def _tables(health: Health, pages: StoredPages) -> list[Table]:
         [pages.panel_of(s.id), in_words(s.label), s.likely, f"{s.probability:.0%}"]
         for s in shown_suspects(health)
     ]
+    bare = [[p.url or p.id, in_words(p.label), p.reason] for p in health.bare_pages[:_SHOWN_BARE_PAGES]]
+    bare_caption = f"Pages with next to no content ({len(health.bare_pages):,})"
     spread_headers = ["Genre", "Pages", "Sites", "Sources", "Largest site", "Largest platform", "Its share"]
     held_out_headers = ["Genre", "Source", "Pages", "Source unseen", "Source seen"]
     return [
         Table(spread_headers, spreads, "Sites, sources and platforms by genre", folded=True),
         Table(held_out_headers, held_out, "Accuracy when a whole source is held out", folded=True),
         Table(["Page", "Label", "Looks like", "Chance"], suspects, "Pages most likely mislabelled", True),
+        Table(["Page", "Label", "Reason"], bare, bare_caption, folded=True),
     ]

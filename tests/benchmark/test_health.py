@@ -95,6 +95,31 @@ def test_a_source_of_other_pages_fails_when_held_out(health_of):
     assert (finding.kind, finding.details) == ("source_effect", "The source is https://stray.org/.")
 
 
+@pytest.mark.parametrize(
+    "middle", ["<main>Loading…</main>", "<main><h1>Welcome</h1><img src=a.jpg><img src=b.jpg></main>"]
+)
+def test_a_genre_of_pages_with_only_menus_is_named(health_of, middle):
+    def hollow(found):
+        body = f"<nav>{words(found.id, 40)}</nav>{middle}<footer>{words((found.id, 1), 40)}</footer>"
+        return page(found.id, found.label, body=body)
+
+    health = health_of(changing("shop", hollow))
+    (finding,) = (finding for finding in health.findings if finding.kind == "no_content")
+    assert finding.text.startswith("30 of 30 'shop' pages") and "https://p2-" in finding.details
+    assert {bare.id for bare in health.bare_pages} == {found.id for found in CLEAN if found.label == "shop"}
+
+
+def test_a_few_bare_pages_are_listed_with_their_reasons(health_of, tmp_path):
+    text = replace(page("text"), html=None, text=f"{words('menu', 20)}\nLoading…\n© Acme")
+    health = health_of([*CLEAN, text, page("gone", title="404 Not Found", body="<h1>Not Found</h1>")])
+    assert [(bare.id, bare.reason) for bare in health.bare_pages] == [
+        ("gone", "not_found"),
+        ("text", "little_text"),
+    ]
+    assert health.findings == [] and stored_health(benchmark_info(tmp_path)) == health
+    assert "Pages with next to no content (2)" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_flipped_labels_are_the_suspects(health_of):
     health = health_of(
         [replace(found, label="shop") if n in (3, 40) else found for n, found in enumerate(CLEAN)]

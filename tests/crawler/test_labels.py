@@ -95,12 +95,18 @@ def test_pages_without_content_are_rejected_and_small_ones_kept(web, tmp_path):
         {
             "/missing": "<title>404 Not Found</title><h1>Not Found</h1>",
             "/shell": '<title>App</title><div id="root"></div><script src="app.js"></script>',
+            "/furnished": "<nav><a href=/a>Shop</a> <a href=/b>News</a></nav><main>Loading…</main>"
+            "<footer>Acme, Leeds</footer><script src=app.js></script>",
             "/about-404": page("Why your site should have a 404 page"),
             "/small": "<title>Ann</title><p>I keep bees.",
         }
     )
     result = crawl_urls(tmp_path, map(site.url, site.pages))
-    assert result.reasons == {site.url("/missing"): "not_found", site.url("/shell"): "script_shell"}
+    assert result.reasons == {
+        site.url("/missing"): "not_found",
+        site.url("/shell"): "script_shell",
+        site.url("/furnished"): "script_shell",
+    }
     assert warc_urls(tmp_path / "crawl") == [site.url("/about-404"), site.url("/small")]
 
 

@@ -13,6 +13,7 @@ from genrebench.benchmark.assembly import Assembly
 from genrebench.benchmark.evaluation.crossval import out_of_fold
 from genrebench.benchmark.evaluation.systems import DEFAULT_SEED, views_for
 from genrebench.benchmark.health import shortcuts
+from genrebench.benchmark.health.bare_pages import bare_genres, bare_pages_among, has_little_text
 from genrebench.benchmark.health.baselines import model_baselines, simple_baselines
 from genrebench.benchmark.health.leaks import Naming, naming_of, word_leaks, words_in
 from genrebench.benchmark.health.models import hold_out_sources, source_effects, suspects_among
@@ -46,6 +47,7 @@ class _Cues(NamedTuple):
     naming: Naming
     length: int
     language: str
+    has_little_text: bool
 
 
 class _CueEncoder(Encoder):
@@ -55,7 +57,11 @@ class _CueEncoder(Encoder):
 
     def encode(self, documents: Documents) -> Sequence[Matrix]:
         pages = zip(documents, documents.languages, strict=True)
-        return [one_object_each(_Cues(naming_of(page), len(page.text), language) for page, language in pages)]
+        cues = (
+            _Cues(naming_of(page), len(page.text), language, has_little_text(page))
+            for page, language in pages
+        )
+        return [one_object_each(cues)]
 
 
 (_CUES,) = _CueEncoder("health", 1).views
@@ -85,6 +91,9 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
     sampled = [item for item in encoded if item.page.id in sampled_ids]
     sample, cues = [item.page for item in sampled], features_of(sampled).objects(_CUES) if sampled else []
 
+    has_little = [item.features.dense(_CUES)[item.row].has_little_text for item in encoded]
+    health = replace(health, bare_pages=bare_pages_among(encoded, has_little, info.palette))
+    findings += bare_genres([item.page for item in encoded], health.bare_pages)
     findings += word_leaks(sample, [each.naming for each in cues])
     sites = Counter(genre for genre, _ in {(genre, page.site) for page in sample for genre in page.labels})
     if sum(count >= _FEWEST_SITES for count in sites.values()) < 2:

@@ -62,6 +62,16 @@ class Suspect:
 
 
 @dataclass(frozen=True)
+class BarePage:
+    """A page with next to no content."""
+
+    id: str
+    url: str | None
+    label: LabelCell
+    reason: str  # one for which a crawl rejects a page, or `little_text`
+
+
+@dataclass(frozen=True)
 class Baseline:
     """A method trained on `train` and `validation`, and scored on `test`."""
 
@@ -85,6 +95,7 @@ class Health:
     held_out_sources: list[HeldOutSource] = field(default_factory=list)
     suspects: list[Suspect] = field(default_factory=list)  # the likeliest error first
     baselines: list[Baseline] = field(default_factory=list)
+    bare_pages: list[BarePage] = field(default_factory=list)
 
 
 def stored_health(info: BenchmarkInfo) -> Health | None:

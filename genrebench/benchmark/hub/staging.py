@@ -127,4 +127,5 @@ def _public_health(health: Health, names: PublicNames) -> Health:
             replace(page, id=names.ids[page.id], url=names.urls.get(page.url or ""))
             for page in health.suspects
         ],
+        bare_pages=[],  # they are for the author to mend
     )

@@ -1,0 +1,124 @@
+"""Script shells that come with menus and a footer, and the real pages that are most like them."""
+
+import pytest
+
+import genrebench
+from genrebench.core.page import Page
+from genrebench.document.document import as_document
+from genrebench.document.quality import defect_of
+
+SCRIPT = "<script src=app.js></script>"
+SMALL_PRINT = (
+    "Acme Ltd is registered in England. Its offices are at 4 Kiln Lane, and open from nine to five. "
+)
+
+
+def links(count, text="Section"):
+    return " ".join(f"<a href='/{n}'>{text} {n}</a>" for n in range(count))
+
+
+FRAMES = {
+    "tags": f"<header><h1>Acme</h1><nav>{links(6)}</nav></header>%s<footer>© 2024 Acme {links(3)}</footer>",
+    "classes": f"<div class=navbar>{links(6)}</div>%s<div id=footer><p>Made in Leeds.</p></div>",
+    "unmarked": f"<div><img src=a.png alt='Acme logo'>{links(6)}</div>%s<p>© 2024 Acme. All rights reserved.",
+    "a huge menu": f"<nav>{links(400)}</nav>%s<footer>{links(40)}</footer>",
+    "a long footer": f"<nav>{links(2)}</nav>%s<div class=site-footer>{SMALL_PRINT * 6}</div>",
+    "a search box and a cookie banner": (
+        f"<header><form><input name=q><button>Search</button></form>{links(8)}</header>%s"
+        "<footer>Acme</footer><div class=cookie-bar>We use cookies. <button>Accept all</button></div>"
+    ),
+}
+
+PLACEHOLDERS = [
+    "<div id=app>Loading…</div>",
+    "<main><h1>Products</h1><p>Loading products, please wait.</p></main>",
+    "<div><img src=wait.gif> Loading</div>",
+    "<p>Inhalte werden geladen</p>",
+    "<p>Chargement en cours</p>",
+    "<p>Загрузка</p>",
+    "<p>読み込み中です</p>",
+    "<p>جاري التحميل</p>",
+    "<p>Inapakia...</p>",
+    "<noscript>Ta strona wymaga JavaScript.</noscript>",
+    "<div id=root></div>",
+    "<div id=__next></div>",
+    "<main></main>",
+    "<div class='spinner-border' role=status></div>",
+    "<main><h2>Orders</h2><div class='MuiSkeleton-root'></div><div class='MuiSkeleton-root'></div></main>",
+]
+
+CONTENTS = {
+    "one sentence": "<p>I make pots.</p>",
+    "a price": "<h1>Blue mug</h1><p>$9</p>",
+    "a picture with a heading": "<h1>Blue mug</h1><img src=mug.jpg>",
+    "a gallery": "<img src=a.jpg><img src=b.jpg>",
+    "a film": "<video src=kiln.mp4></video>",
+    "a form": "<form><label>Name <input></label><label>Town <input></label></form>",
+    "a directory": links(30),
+    "a few links": f"<main>{links(5)}</main>",
+    "headlines": links(3, "The kiln takes nine hours to reach its heat, part"),
+    "a thread for readers without scripts": "<noscript><p>My glaze runs. What now?</p></noscript>",
+    "a banner": "<div class='hero banner'>We fire pots for schools.</div>",
+    "a column beside a sidebar": "<div class=leftSidebarLayout>We fire on Fridays.</div>",
+    "an article's own header": "<article><header>We fire on Fridays.</header></article>",
+}
+
+
+def page(body, script=SCRIPT):
+    return f"<html><head><title>Acme</title></head><body>{body}{script}</body></html>"
+
+
+@pytest.mark.parametrize("frame", FRAMES)
+def test_a_placeholder_between_menu_and_footer_is_a_shell(frame):
+    passed = [
+        placeholder
+        for placeholder in PLACEHOLDERS
+        if defect_of(as_document(page(FRAMES[frame] % placeholder))) != "script_shell"
+    ]
+    assert passed == []
+
+
+@pytest.mark.parametrize("box", ["<shop-front></shop-front>", "<div id=catalogue></div>"])
+def test_an_empty_box_of_any_name_between_marked_furniture_is_a_shell(box):
+    assert defect_of(as_document(page(FRAMES["tags"] % box))) == "script_shell"
+
+
+def test_what_lies_around_main_is_furniture_unless_it_has_the_heading():
+    around = f"<div>Free delivery from $20. {links(30)}</div><main>Loading…</main><div>{SMALL_PRINT}</div>"
+    assert defect_of(as_document(page(around))) == "script_shell"
+    assert defect_of(as_document(page(f"<h1>Delivery</h1>{around}"))) is None
+    assert defect_of(as_document(page(around.replace("Loading…", "")))) is None
+
+
+@pytest.mark.parametrize("content", CONTENTS)
+def test_a_little_content_beside_a_placeholder_makes_a_page(content):
+    bodies = [
+        frame % (CONTENTS[content] + placeholder)
+        for frame in FRAMES.values()
+        for placeholder in ("<p>Loading…</p>", "<div class=spinner></div>", "<div id=app></div>")
+    ]
+    assert [body for body in bodies if defect_of(as_document(page(body)))] == []
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        page(FRAMES["tags"] % "<div id=app></div>", '<script type="application/ld+json">{}</script>'),
+        page(f"<div id=fb-root></div><header><h1>Ada</h1><p>I make pots.</p>{links(4)}</header>"),
+        page(f"<div class=spinner></div><div class=has-sidebar><p>I make pots for schools.{links(4)}</div>"),
+        page(f"<div class=spinner></div><header>{links(4)}<p>{SMALL_PRINT * 30}"),
+    ],
+    ids=["no script runs", "all is in the header", "a wrapper", "a header that is never closed"],
+)
+def test_furniture_alone_makes_no_shell(html):
+    assert defect_of(as_document(html)) is None
+
+
+@pytest.mark.parametrize("text", ["Загрузка…", "読み込み中"])
+def test_a_text_that_only_waits_is_empty_in_other_languages_too(text):
+    assert defect_of(as_document(Page("a", text=text))) == "empty"
+
+
+def test_predict_gives_a_shell_no_label():
+    (row,) = genrebench.predict([page(FRAMES["tags"] % PLACEHOLDERS[0]).encode()], models="modern")
+    assert (row["label"], row["reason"]) == (None, "script_shell")
