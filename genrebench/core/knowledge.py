@@ -69,4 +69,4 @@ def _hash_of_file(path: Path) -> str:
     if path.suffix in _TEXT_SUFFIXES:
         return xxh3_128(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
     with path.open("rb") as file:
-        return file_digest(file, xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return file_digest(file, xxh3_128).hexdigest()

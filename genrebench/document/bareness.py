@@ -6,19 +6,32 @@ import numpy as np
 
 from genrebench.core.kernels import kernel
 from genrebench.document.layout import FURNITURE_TAGS, MAX_NAME_WORDS, furniture_table, split_names
-from genrebench.document.outline import END, KIND, PARENT, START, TAG, TAGS, Outline, table_of
+from genrebench.document.outline import (
+    ATTRIBUTE,
+    END,
+    KIND,
+    PARENT,
+    START,
+    TAG,
+    TAGS,
+    Outline,
+    first_element,
+    table_of,
+)
 from genrebench.document.words import KEY, OWNER, Alphabet, is_among, new_words, unicode_alphabet
 
 # With more text than a footer and a cookie banner hold, what seems to be furniture may be the content.
 _MOST_UNLINKED_BYTES = 2000
-# Outside the furniture: room for a menu that is not marked as one, a copyright line and a few icons.
-_MOST_OWN_BYTES, _MOST_OWN_PICTURES = 900, 5
+# Outside the furniture: room for an unmarked menu, a copyright line, icons and a search box.
+_MOST_OWN_BYTES, _MOST_OWN_PICTURES, _MOST_OWN_FIELDS = 900, 5, 1
 MOST_LINKS_OF_AN_UNMARKED_MENU = 15
 
 _IS_LINK_OR_CHOICE = table_of(TAGS, ["a", "select"])
 _IS_SCRIPT_OR_NOSCRIPT = table_of(TAGS, ["script", "noscript"])
 _IS_FURNITURE_TAG = table_of(TAGS, FURNITURE_TAGS.split())
-_A, _BODY, _IMG, _MAIN = TAG["a"], TAG["body"], TAG["img"], TAG["main"]
+_A, _BODY, _IMG, _INPUT, _MAIN = (TAG[name] for name in "a body img input main".split())
+_TYPE = ATTRIBUTE["type"]
+_INITIALS_OF_FIELDS = tuple(b"tep")
 
 
 def may_be_a_shell(outline: Outline) -> bool:
@@ -42,28 +55,44 @@ def _has_scripts_and_little_text(outline: Outline) -> bool:
 def _is_mostly_furniture(
     outline: Outline, alphabet: Alphabet, furniture: Any, names: Any, is_furniture: Any
 ) -> bool:
-    """Whatever might be furniture counts as such, however large it is."""
-    for word in range(split_names(outline, alphabet, names)):
-        if is_among(furniture, names[word, KEY]):
-            is_furniture[outline.attributes[names[word, OWNER], PARENT]] = True
-    is_furniture[0] = False
-    elements, own_bytes, links, pictures, has_main = outline.elements, len(outline.text), 0, 0, False
+    _mark_furniture(outline, names[: split_names(outline, alphabet, names)], furniture, is_furniture)
+    elements = outline.elements
+    own_bytes, links, pictures = 0 if is_furniture[0] else len(outline.text), 0, 0
     for element in range(1, len(elements)):
-        tag = elements[element, KIND]
-        has_main |= tag == _MAIN
-        if is_furniture[elements[element, PARENT]]:
-            is_furniture[element] = True
-        elif tag != _BODY and (is_furniture[element] or _IS_FURNITURE_TAG[tag]):
-            is_furniture[element] = True
-            own_bytes -= elements[element, END] - elements[element, START]
-        else:
-            is_furniture[element] = False
-            links += tag == _A
-            pictures += tag == _IMG
-    if has_main:  # what lies around it may be furniture, whether marked or not
-        return True
+        size = elements[element, END] - elements[element, START]
+        if is_furniture[element] != is_furniture[elements[element, PARENT]]:
+            own_bytes += -size if is_furniture[element] else size
+        if not is_furniture[element]:
+            links += elements[element, KIND] == _A
+            pictures += elements[element, KIND] == _IMG
     return (
         own_bytes <= _MOST_OWN_BYTES
         and links <= MOST_LINKS_OF_AN_UNMARKED_MENU
         and pictures <= _MOST_OWN_PICTURES
+        and _own_fields(outline, is_furniture) <= _MOST_OWN_FIELDS
     )
+
+
+def _mark_furniture(outline: Outline, names: Any, furniture: Any, is_furniture: Any) -> None:
+    """Whatever might be furniture counts as such, however large it is. So does all around a `<main>`."""
+    for word in range(len(names)):
+        if is_among(furniture, names[word, KEY]):
+            is_furniture[outline.attributes[names[word, OWNER], PARENT]] = True
+    is_furniture[0] = first_element(outline, _MAIN) > 0
+    for element in range(1, len(outline.elements)):
+        tag, parent = outline.elements[element, KIND], outline.elements[element, PARENT]
+        is_itself = tag != _BODY and (is_furniture[element] or _IS_FURNITURE_TAG[tag])
+        is_furniture[element] = tag != _MAIN and (is_itself or is_furniture[parent])
+
+
+def _own_fields(outline: Outline, is_furniture: Any) -> int:
+    """Those to type in: of the types text, tel, email and password, which their first letters tell."""
+    fields = 0
+    for attribute in range(len(outline.attributes)):
+        element = outline.attributes[attribute, PARENT]
+        is_input_type = (
+            outline.attributes[attribute, KIND] == _TYPE and outline.elements[element, KIND] == _INPUT
+        )
+        if is_input_type and not is_furniture[element]:
+            fields += outline.values[outline.attributes[attribute, START]] in _INITIALS_OF_FIELDS
+    return fields

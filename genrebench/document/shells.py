@@ -23,7 +23,6 @@ _MOST_LINKS_IN_MAIN, _LONGEST_MENU_ITEM = 3, 35
 _MEDIA = "iframe embed object applet video audio canvas frame map textarea".split()
 _BOXES = "div section main other".split()  # a custom element, such as <app-root>, is `other`
 
-# Patterns are compiled when they are first needed, which for most pages is never.
 _WAITING_LINE = rf"(?<![a-z]){WAITING}(?![a-z])|^[^\d.…]{{1,40}}(?:\.\.\.|…)$"
 _SMALL_PRINT = r"©|\(c\)|copyright|all rights reserved|\bcookies\b"
 _FACT_OR_SENTENCE = r"\d|[.!?。]$"

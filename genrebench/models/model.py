@@ -91,8 +91,10 @@ class Model:
 
     def _arrays(self) -> Arrays:
         arrays = dict(self.scorer.state()[1])
-        for record in filter(None, (self.scorer.held_out, self.trained_pages)):
-            arrays |= record.to_arrays()
+        if self.scorer.held_out is not None:
+            arrays |= self.scorer.held_out.to_arrays()
+        if self.trained_pages is not None:
+            arrays |= self.trained_pages.to_arrays()
         return arrays
 
     def _metadata(self) -> dict[str, Any]:

@@ -119,6 +119,11 @@ def test_a_text_that_only_waits_is_empty_in_other_languages_too(text):
     assert defect_of(as_document(Page("a", text=text))) == "empty"
 
 
-def test_predict_gives_a_shell_no_label():
-    (row,) = genrebench.predict([page(FRAMES["tags"] % PLACEHOLDERS[0]).encode()], models="modern")
-    assert (row["label"], row["reason"]) == (None, "script_shell")
+def test_predict_labels_no_shell_of_a_batch_and_refuses_no_page():
+    pages = [
+        page(frame % middle) for frame in FRAMES.values() for middle in (*PLACEHOLDERS, *CONTENTS.values())
+    ]
+    rows = genrebench.predict([html.encode() for html in pages], models="modern", jobs=1)
+    assert [row["reason"] == "script_shell" for row in rows] == (
+        [True] * len(PLACEHOLDERS) + [False] * len(CONTENTS)
+    ) * len(FRAMES)
