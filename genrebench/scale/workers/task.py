@@ -10,7 +10,11 @@ from genrebench.core.page import Page
 
 _SAMPLE_TEXT = "This is a page of the kind that people write, and it has a few words in it. " * 8
 SAMPLE_PAGES = (
-    Page("", f"<title>A page</title><p class=a>{_SAMPLE_TEXT}</p>".encode(), url="https://example.org/a"),
+    Page(
+        "",
+        f"<title>A page</title><script></script><p class=a>{_SAMPLE_TEXT}</p>".encode(),
+        url="https://example.org/a",
+    ),
     Page("", text=_SAMPLE_TEXT),
 )
 
