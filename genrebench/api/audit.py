@@ -77,7 +77,7 @@ def audit(
         ledger = store.read() if uses_store else []
         known = [*ledger, *(row.annotation for row in sheet.rows)] if sheet else ledger
         keys = None if pages is None else keys_of_judged(read(pages), known)
-        doubted = labels.suspects() if suspects else ()
+        doubted = labels.suspects() if suspects and verdicts is None else ()
         sample = draw_sample(
             labels.read(keys, known), known, per_genre=per_genre, seed=seed, suspects=doubted
         )

@@ -33,7 +33,8 @@ T = TypeVar("T")
 
 BENCHMARK, EVALUATION, MODEL, SHARES = "benchmark", "evaluation.json", "palette.model", "shares.json"
 
-_EVALUATION_FORMAT = 3  # with a leaderboard
+_EVALUATION_FORMAT = 4  # it flags figures from too few pages
+_SHARES_FORMAT = 2  # without shares of pages that a model cannot judge
 _MOST_PAGES_COMPARED = 20_000
 
 
@@ -117,7 +118,7 @@ class Steps:
             )
 
         ingredients = (self._digests["unlabelled"], [model.digest for model in models], judged, self.seed)
-        return self._stored(SHARES, Comparison, ingredients, work)
+        return self._stored(SHARES, Comparison, (_SHARES_FORMAT, ingredients), work)
 
     def _stored(self, name: str, kind: type[T], ingredients: object, work: Callable[[], T]) -> T:
         """The result of some work, which the folder keeps as JSON."""

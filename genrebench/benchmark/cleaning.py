@@ -21,6 +21,7 @@ from genrebench.ledger.verdicts import final_verdicts
 REASONS = {
     "unlabelled": "It has no label.",
     "empty": "It shows no text.",
+    "script_shell": "Scripts were to draw its content.",
     "duplicate": "A kept page has the same text.",
     "near_duplicate": "A kept page has nearly the same text.",
     "conflict": "The same page also has another label.",

@@ -17,6 +17,7 @@ from genrebench.core.matching import PageKey, is_positional
 from genrebench.core.page import Page
 from genrebench.core.progress import track
 from genrebench.core.sites import site_of
+from genrebench.document.quality import defect_of
 from genrebench.scale.workers import map_pages
 
 FACTS = ("id", "url", "site", "label_origin", "fetched_at", "source", "evidence", "split")
@@ -117,6 +118,8 @@ def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Tra
     if not page.labels and not page.problem:
         raise UnreadablePage("unlabelled")
     content, document = extract(page, mask)
+    if page.html and defect_of(document) == "script_shell":
+        raise UnreadablePage("script_shell")
     shingles = shingles_of(document.text)
     words = " ".join(document.text.lower().split())
     if len(shingles) < MIN_SHINGLES:

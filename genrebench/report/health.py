@@ -19,7 +19,11 @@ def shown_suspects(health: Health) -> list[Suspect]:
 
 
 def health_section(
-    health: Health, pages: StoredPages, accuracies: Sequence[Block] = (), multi_label: bool = False
+    health: Health,
+    pages: StoredPages,
+    accuracies: Sequence[Block] = (),
+    multi_label: bool = False,
+    has_sites: bool = True,
 ) -> Section:
     blocks = _findings(health.findings)
     if health.shortcuts:
@@ -37,13 +41,13 @@ def health_section(
         caption += " A guess is one genre, and is right if the page has it." * multi_label
         blocks.append(bar_figure(values, "Accuracy from one cue alone", caption, "{:.0%}"))
     sites = {spread.genre: spread.sites for spread in sorted(health.genres, key=lambda each: -each.sites)}
-    blocks.append(
-        bar_figure(sites, "Sites by genre", "Pages of one site are alike, so sites set the true size.")
-    )
+    if has_sites:
+        caption = "Pages of one site are alike, so sites set the true size."
+        blocks.append(bar_figure(sites, "Sites by genre", caption))
     if health.baselines:
         blocks.append(_baselines(health.baselines, multi_label))
     blocks += accuracies
-    return Section("Health", blocks + [table for table in _tables(health, pages) if table.rows])
+    return Section("Health", blocks + [table for table in _tables(health, pages, has_sites) if table.rows])
 
 
 def _baselines(baselines: Sequence[Baseline], multi_label: bool) -> Table:
@@ -72,7 +76,7 @@ def _findings(findings: Sequence[Finding]) -> list[Block]:
     return blocks or [Notice("None of the checks found a fault.", tone="good")]
 
 
-def _tables(health: Health, pages: StoredPages) -> list[Table]:
+def _tables(health: Health, pages: StoredPages, has_sites: bool) -> list[Table]:
     spreads = [
         [
             g.genre,
@@ -84,6 +88,7 @@ def _tables(health: Health, pages: StoredPages) -> list[Table]:
             f"{g.platform_share:.0%}",
         ]
         for g in health.genres
+        if has_sites
     ]
     held_out = [
         [s.genre, s.source, s.pages, f"{s.accuracy:.0%}", f"{s.usual_accuracy:.0%}"]

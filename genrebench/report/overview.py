@@ -83,7 +83,8 @@ def _sections(overview: Overview) -> Iterator[Section]:
     if overview.benchmark:
         yield benchmark_section(overview.benchmark, health)
     if health:
-        yield health_section(health, pages, [] if overview.evaluation else accuracies, multi_label)
+        has_sites = bool(overview.benchmark and any(overview.benchmark.sites.values()))
+        yield health_section(health, pages, [] if overview.evaluation else accuracies, multi_label, has_sites)
     yield audit_section(overview.label_audits, title="Audit of the benchmark's labels")
     if overview.shares:
         yield shares_section(overview.shares)

@@ -148,3 +148,8 @@ def test_sites_are_capped_and_genres_balanced_on_request(drops_of, tmp_path):
 def test_an_input_without_labels_is_refused(drops_of):
     with pytest.raises(genrebench.InputError, match="no labelled page"):
         drops_of([page("a", None)])
+
+
+def test_a_script_shell_is_dropped(drops_of):
+    body = "<nav><a href=/>Home</a></nav><div id=app>Loading…</div><script src=a.js></script>"
+    assert drops_of([page("a"), page("shell", body=body)]) == {"shell": "script_shell"}

@@ -222,3 +222,15 @@ def test_a_benchmarks_label_is_shown_with_its_evidence_and_corrected(tab, tmp_pa
     genrebench.build(pages, tmp_path / "bench", **options)
     [page] = [page for page in genrebench.read(tmp_path / "bench") if page.url == address]
     assert (page.label, page.label_origin) == (correction, "person")
+
+    with serving(tmp_path, "audit", "bench", "--annotator=bo") as (_, url):
+        tab.goto(url)
+        expect(tab.locator("#address")).to_have_text(address)
+        expect(tab.locator("#evidence")).to_have_text("Evidence: portal: https://list.example/")
+        expect(tab.locator("#consequence")).to_contain_text("drops the page")
+        press(tab, "r", "1 judged")
+    with serving(tmp_path, "audit", "bench", "--disagreements") as (_, url):
+        tab.goto(url)
+        expect(tab.locator("#consequence")).to_contain_text(f"keeps the correction to {correction}")
+        press(tab, "w", f"wrong, it is {correction}", "#last")
+    assert read_verdicts(tmp_path / "bench" / "verdicts.jsonl")[-1].correct_label == correction

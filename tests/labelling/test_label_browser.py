@@ -95,3 +95,28 @@ def test_the_results_show_precision_and_a_learning_curve(tab, folder):
         expect(tab.locator("h1")).to_have_text("Every page has been seen")
         expect(tab.locator("caption").first).to_contain_text("18 random pages")
         expect(tab.locator("figure")).to_have_count(2)
+
+
+def test_skipping_a_labelled_page_takes_the_label_back(tab, folder):
+    with serving(folder, *COMMAND) as (_, url):
+        tab.goto(url)
+        first = tab.url
+        press(tab, "1", "1 labelled")
+        tab.goto(first)
+        press(tab, "s", "Saved a skip", "#last")
+        assert saved(folder) == []
+        press(tab, "z", "1 labelled")
+        assert saved(folder) == [["shop"]]
+
+
+def test_disagreements_are_shown_with_what_each_said_and_settled(tab, folder):
+    for name, genre in [("ann", "shop"), ("bo", "forum")]:
+        write_rows(sheet := folder / f"{name}.csv", [{"id": f"shop-{n}", "label": genre} for n in range(2)])
+        options = {"genres": "shop,forum", "import_from": sheet, "annotator": name, "jobs": 1}
+        genrebench.label(folder / "pile.jsonl", folder / "mine", **options)
+    with serving(folder, *COMMAND, "--disagreements") as (_, url):
+        tab.goto(url)
+        expect(tab.locator("#evidence")).to_contain_text("ann: shopbo: forum")
+        press(tab, "2", "1 labelled")
+        press(tab, "s", "Disagreements to settle with --disagreements: 1", "#agreement")
+    assert saved(folder) == [["forum"]]

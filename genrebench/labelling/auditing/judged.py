@@ -64,7 +64,8 @@ class AuditedLabels:
         histories = defaultdict[Prediction, list[Verdict]](list)
         for verdict in verdicts:
             for page, tied in self._ties(verdict):
-                histories[page].append(tied)
+                if not is_overtaken(verdict, page.labelled_at):
+                    histories[page].append(tied)
         return [JudgedPage(page, on_page, page in self._dropped_pages) for page, on_page in histories.items()]
 
     def tied(self, verdict: Verdict) -> list[Verdict]:
@@ -120,8 +121,7 @@ class AuditedLabels:
         found = self.sample.judged_pages.find(verdict.key).items or self._dropped.find(verdict.key).items
         pages: dict[str, Prediction] = {}
         for page in found:
-            is_current = not page.in_training and not is_overtaken(verdict, page.labelled_at)
-            if is_current and self._is_under(verdict, page):
+            if not page.in_training and self._is_under(verdict, page):
                 pages.setdefault(page.palette, page)
         return list(pages.values())
 
