@@ -12,7 +12,7 @@ from genrebench.io.outputs.kinds import PREDICTIONS
 from genrebench.io.readers.reading import Reading
 from genrebench.io.readers.unpacking import DamagedFile
 from genrebench.io.tables import Row, write_batches
-from genrebench.models.predictions import prediction_schema
+from genrebench.models.predictions import as_predicted, genres_of, prediction_schema
 from genrebench.models.predictor import Predictor
 from genrebench.scale.jobs import Job
 from genrebench.scale.predicting import Models, list_models, load_models, with_progress
@@ -40,7 +40,7 @@ class Predictions:
             return iter(self.rows)
         from genrebench.io.readers.rows import read_rows
 
-        return read_rows(self.output)
+        return map(as_predicted, read_rows(self.output))
 
 
 class IncompletePredictions(DamagedFile):
@@ -83,7 +83,7 @@ def predict(
         else:
             batches = tally.passing(job.batches() if callable(output) else with_progress(job.batches()))
             if path is not None:
-                write_batches(path, batches, prediction_schema(explain))
+                write_batches(path, batches, prediction_schema(genres_of(predictor.models), explain))
             else:
                 (output if callable(output) else kept.extend)(
                     row for batch in batches for row in batch.rows()

@@ -10,7 +10,6 @@ from genrebench.api.inputs import Inputs, as_list, open_inputs, palette_and_mask
 from genrebench.benchmark.settings import language_codes
 from genrebench.core.errors import InputError
 from genrebench.core.mask import NO_MASK
-from genrebench.core.palette import Palette
 from genrebench.core.progress import say
 from genrebench.document.main_text import TEXT_KINDS, VISIBLE, TextChoice, check_text_choice, fallback_message
 from genrebench.io.files import StrPath, names_folder, refuse_overlap, replacing_file
@@ -24,6 +23,7 @@ from genrebench.models.model import Model
 from genrebench.scale.jobs import Job
 from genrebench.scale.predicting import with_progress
 from genrebench.scale.selecting.choosing_labeller import LabelOptions
+from genrebench.scale.selecting.column_checks import refuse_added_columns, refuse_unknown_drops
 from genrebench.scale.selecting.output import KIND, Counts, SelectionWriter
 from genrebench.scale.selecting.packing import Packer
 from genrebench.scale.selecting.selector import Criteria, Selector
@@ -73,9 +73,10 @@ def select(
     """Write the pages that have any of the genres in `keep`, or without it every page.
 
     Labels come from `model`, or from a file of `predictions`, of which `palette` picks one. With neither,
-    `keep` goes by the first shipped model that has its genres. A file's suffix picks its format. A name
-    with none is a folder: of shards in `format`, which a rerun skips, or with "txt" of a text file a page.
-    `drop` names columns of the input that are not to be written, such as "html".
+    `keep` goes by the labels of a crawl, benchmark or label folder that has such genres, or else by the first
+    shipped model that has them. A file's suffix picks its format. A name with none is a folder: of shards in
+    `format`, which a rerun skips, or with "txt" of a text file a page. `drop` names columns of the input
+    that are not to be written, such as "html".
     """
     check_text_choice(text, "none")
     path, is_folder = Path(output), names_folder(output)
@@ -90,7 +91,11 @@ def select(
         check_folder(path, text_folder.KIND if is_texts else KIND)
     else:
         check_file(path, written_as.file_kind)
+    names = named_columns().names
+    dropped = {column_name(name) for typed in as_list(drop) for name in typed.split(",")} - {""}
+    refuse_unknown_drops(dropped, reading)
 
+    own_palette, own_mask = palette_and_mask(inputs)
     asked = LabelOptions(
         model=model,
         predictions=predictions,
@@ -98,23 +103,29 @@ def select(
         keep=as_list(keep),
         precision=precision,
         verdicts=verdicts,
+        own_palette=own_palette,
     )
     labeller = asked.labeller()
+    also_added = names.replaced | ({"label_origin"} if labeller else set())
+    if is_texts:
+        refuse_added_columns(
+            path / text_folder.METADATA_FILE, reading, {*also_added, text_folder.FILE_COLUMN}
+        )
+    elif not is_folder and written_as.name != "warc":
+        refuse_added_columns(path, reading, also_added)
     criteria = Criteria(
         keep=asked.genres_to_keep(labeller),
         languages=language_codes(as_list(languages)),
         pages_per_genre=pages_per_genre,
         pages_per_site=pages_per_site,
-        palette=labeller.palette if labeller else Palette("", ()),
+        palette=asked.palette_of(labeller),
     )
     packer = Packer(
         format=written_as,
         text=text,
         is_predicted=labeller is not None,
-        column_names=named_columns().names,
-        dropped_columns=tuple(
-            sorted(column_name(name) for typed in as_list(drop) for name in typed.split(","))
-        ),
+        column_names=names,
+        dropped_columns=tuple(sorted(dropped)),
     )
     selector = Selector(labeller, criteria, packer)
     job = Job(selector, reading, jobs, cluster, always_in_workers=text == "main" and not criteria.has_quotas)
@@ -134,7 +145,7 @@ def select(
             write(draft)
 
     counts = writer.total
-    _note(counts, text, has_lost_mask=not labeller and palette_and_mask(inputs)[1] != NO_MASK)
+    _note(counts, text, has_lost_mask=not labeller and own_mask != NO_MASK)
     selection = Selection(
         output=path,
         pages=counts.pages["read"],

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from genrebench.core.errors import UnreadablePage
+from genrebench.core.errors import InputError, UnreadablePage
 from genrebench.core.label_sets import label_cell, rarest_main_genres
 from genrebench.core.page import Page
 from genrebench.core.progress import say, track
@@ -20,6 +20,7 @@ from genrebench.scale.workers import map_pages
 TEXTS_FOLDER = "texts"
 
 _METADATA = ("split", "url", "site", "source", "fetched_at")
+_COLUMNS = {"file", "id", "label", *_METADATA, "language", "title", "words", "label_origin", "text_kind"}
 
 
 def export_texts(folder: Path, pages: Sequence[Page], jobs: int | None, choice: TextChoice = "main") -> None:
@@ -28,11 +29,18 @@ def export_texts(folder: Path, pages: Sequence[Page], jobs: int | None, choice: 
 
 
 def exported_files(folder: Path) -> set[Path]:
-    """Empty if the benchmark has no export."""
+    """Those that a new export may replace. Empty if the benchmark has no export."""
     table = folder / TEXTS_FOLDER / METADATA_FILE
     if not table.is_file():
         return set()
-    return {table, *(path_of(table.parent, str(row["file"])) for row in read_rows(table, needs=["file"]))}
+    files = {table}
+    for row in read_rows(table, needs=["file"]):
+        for added in sorted(row.keys() - _COLUMNS):
+            raise InputError(
+                f"{table} has your column '{added}', which would be lost; move {table.parent} elsewhere."
+            )
+        files.add(path_of(table.parent, str(row["file"])))
+    return files
 
 
 def _write_texts(folder: Path, pages: Sequence[Page], jobs: int | None, choice: TextChoice) -> Iterator[Row]:

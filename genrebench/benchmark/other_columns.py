@@ -1,17 +1,14 @@
 """The columns of the input that a benchmark has no use for, and keeps for its users."""
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from itertools import count
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from genrebench.benchmark.storage import RESTORED_COLUMNS
 from genrebench.core.page import Page
-from genrebench.io.readers.cells import as_text
-from genrebench.io.tables import to_arrow_array, to_json
+from genrebench.io.writers.column_types import typed
 
 
 def other_columns(pages: Sequence[Page]) -> dict[str, pa.Array]:
@@ -34,11 +31,5 @@ def _renamed(cells: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _typed(cells: list[Any]) -> pa.Array:
-    """As text, unless all cells have one type that Parquet can hold."""
-    with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
-        array = pa.array(cells, from_pandas=True)
-        pq.write_table(pa.table({"cells": array[:0]}), pa.BufferOutputStream())
-        if not pa.types.is_null(array.type) and not isinstance(array.type, pa.BaseExtensionType):
-            return array
-    texts = [to_json(cell) if isinstance(cell, dict | list) else as_text(cell) for cell in cells]
-    return to_arrow_array(texts, pa.string())
+    array = typed(cells, from_pandas=True)
+    return array.cast(pa.string()) if array.type == pa.null() else array

@@ -23,7 +23,8 @@ Row = dict[str, Any]
 Schema: TypeAlias = "pa.Schema | None"
 
 # Spreadsheets run such a cell as a formula. Apostrophes count too, so that the guard can be undone.
-_FORMULA = re.compile(r"(?!-[0-9]+\Z)'*[=+\-@\t\r]")  # a negative id is only a number
+_NEGATIVE_NUMBER = r"-[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?\Z"
+_FORMULA = re.compile(rf"(?!{_NEGATIVE_NUMBER})'*[=+\-@\t\r]")
 _ROWS_PER_BATCH = 256
 _ROWS_PER_ROW_GROUP, _BYTES_PER_ROW_GROUP = 8192, 16 * 2**20
 
@@ -80,13 +81,13 @@ def write_rows(path: StrPath, rows: Iterable[Row], schema: Schema = None) -> int
     return count
 
 
-def to_arrow_array(values: Any, kind: "pa.DataType | None") -> "pa.Array":
+def to_arrow_array(values: Any, kind: "pa.DataType | None", from_pandas: bool = False) -> "pa.Array":
     import pyarrow as pa
 
     try:
-        return pa.array(values, kind)
+        return pa.array(values, kind, from_pandas=from_pandas)
     except UnicodeEncodeError:  # a lone surrogate
-        return pa.array(_plain(values), kind)
+        return pa.array(_plain(values), kind, from_pandas=from_pandas)
 
 
 def to_json(value: Any) -> str:
@@ -121,7 +122,7 @@ def write_tables(path: Path, tables: Iterable["pa.Table"], schema: "pa.Schema") 
     options = {"compression": "zstd", "use_dictionary": indexed, "write_statistics": indexed}
     with pq.ParquetWriter(path, schema, **options) as writer:
         group, rows, size = [], 0, 0
-        for table in tables:
+        for table in filter(len, tables):  # `datasets` fails on a row group of no rows
             group.append(table)
             rows, size = rows + len(table), size + table.nbytes
             if rows >= _ROWS_PER_ROW_GROUP or size >= _BYTES_PER_ROW_GROUP:

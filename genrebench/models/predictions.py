@@ -1,7 +1,7 @@
 """The predictions for a batch of pages, as columns. They become a row for each page and model."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
 from typing import TYPE_CHECKING, Any, Self
@@ -138,13 +138,13 @@ class PredictionBatch:
     def to_arrow(self) -> "pa.Table":
         import pyarrow as pa
 
-        schema = prediction_schema(self.is_explained)
+        schema = prediction_schema(self._genres_in_turn(), self.is_explained)
         return pa.table([self._arrow_column(field) for field in schema], schema=schema)
 
     def _arrow_column(self, field: "pa.Field") -> "pa.Array":
         """Nested ones are built from arrays, as an object for each row would cost more than scoring it."""
         if field.name == "probabilities":
-            return self._arrow_probabilities()
+            return self._arrow_probabilities(field.type)
         if field.name in ("best_labels", "labels"):
             return self._arrow_label_sets(field.name)
         return to_arrow_array(self._column(field.name), field.type)
@@ -164,22 +164,26 @@ class PredictionBatch:
             return np.column_stack([columns.field(name) for columns in self.by_model]).ravel()
         return of_pages.repeat(len(self.by_model))
 
-    def _arrow_probabilities(self) -> "pa.Array":
+    def _arrow_probabilities(self, kind: "pa.StructType") -> "pa.Array":
+        """A genre of another row's palette is null."""
         import pyarrow as pa
 
-        has_best = self._has_best()
-        sizes = [len(columns.genres) for columns in self.by_model]
-        pages, places = has_best.repeat(sizes, axis=1).nonzero()
-        values = np.hstack([columns.probabilities for columns in self.by_model])[pages, places]
-        names = self._genre_names().take(places)
-        bounds = np.append(0, (has_best * sizes).cumsum()).astype(np.int32)
-        return pa.MapArray.from_arrays(bounds, names, values, mask=pa.array(~has_best.ravel()))
+        place_of = {genre.name: place for place, genre in enumerate(kind)}
+        shape = len(place_of), len(self), len(self.by_model)
+        values, is_foreign = np.zeros(shape), np.ones(shape, np.bool_)
+        for model, columns in enumerate(self.by_model):
+            places = [place_of[genre] for genre in columns.genres]
+            values[places, :, model], is_foreign[places, :, model] = columns.probabilities.T, False
+        by_genre = [pa.array(values[at].ravel(), mask=is_foreign[at].ravel()) for at in place_of.values()]
+        return pa.StructArray.from_arrays(
+            by_genre, fields=list(kind), mask=pa.array(~self._has_best().ravel())
+        )
 
     def _arrow_label_sets(self, name: str) -> "pa.Array":
         import pyarrow as pa
 
         sets = [columns.label_set(name) for columns in self.by_model]
-        names = self._genre_names().take(np.hstack(sets).nonzero()[1])
+        names = pa.array(self._genres_in_turn()).take(np.hstack(sets).nonzero()[1])
         bounds = np.append(0, np.column_stack([each.sum(axis=1) for each in sets]).cumsum()).astype(np.int32)
         is_null = ~self._has_best().ravel() & (name == "best_labels")
         return pa.ListArray.from_arrays(bounds, names, mask=pa.array(is_null))
@@ -187,20 +191,30 @@ class PredictionBatch:
     def _has_best(self) -> NDArray[np.bool_]:
         return np.column_stack([columns.best != _NO_GENRE for columns in self.by_model])
 
-    def _genre_names(self) -> "pa.Array":
-        import pyarrow as pa
-
-        return pa.array([genre for columns in self.by_model for genre in columns.genres])
+    def _genres_in_turn(self) -> list[str]:
+        return [genre for columns in self.by_model for genre in columns.genres]
 
 
-def prediction_schema(is_explained: bool) -> "pa.Schema":
+def genres_of(models: Iterable[Model]) -> list[str]:
+    return [genre for model in models for genre in model.palette.names]
+
+
+def as_predicted(row: Row) -> Row:
+    """A row that was read back, without the genres of other palettes that Parquet gives it."""
+    if not isinstance(chances := row.get("probabilities"), dict):
+        return row
+    return row | {"probabilities": {genre: chance for genre, chance in chances.items() if chance is not None}}
+
+
+def prediction_schema(genres: Iterable[str], is_explained: bool) -> "pa.Schema":
+    """`probabilities` has a field for each genre of any model, since `datasets` cannot load a map."""
     import pyarrow as pa
 
     vote = pa.struct({"view": pa.string(), "vote": pa.string(), "cues": pa.list_(pa.string())})
     types = {
         "confidence": pa.float64(),
         "votes": pa.int64(),
-        "probabilities": pa.map_(pa.string(), pa.float64()),
+        "probabilities": pa.struct(dict.fromkeys(genres, pa.float64())),
         "offset": pa.int64(),
         "in_training": pa.bool_(),
         "best_labels": pa.list_(pa.string()),

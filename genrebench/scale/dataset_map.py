@@ -31,7 +31,7 @@ class GenreColumns:
             predicted = list(predict_batches(self._predictor, batches, self._jobs))
         else:  # with no parser to hang or crash, starting a worker for each call would only cost time
             predicted = list(map(self._predictor, batches))
-        schema = prediction_schema(is_explained=False)
+        schema = prediction_schema(genres=(), is_explained=False)
         return {
             f"{model.palette.name}_{name}": _TypedColumn(
                 np.concatenate([[], *(each.by_model[place].field(name) for each in predicted)]).tolist(),

@@ -10,18 +10,21 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from genrebench import __version__
-from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.outputs import claim_folder
 from genrebench.io.readers.addresses import Address, is_http
 from genrebench.io.readers.file_systems import file_system
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote
+from genrebench.scale.set_aside import SetAside
 from genrebench.scale.shards import Shard, ShardEnd
 
-_SET_ASIDE = "_set-aside"  # Parquet's readers pass over names that start so
+COUNTS_FOLDER = ".counts"
+
 _DRAFT_NAME = re.compile(r"[.\d]+draft\.")  # left by a run that was killed
-_SHARD_NAME = re.compile(r"[^.].*-\d{5}-[0-9a-f]{16}(-cut)?\.(parquet|jsonl|warc\.gz)")
+_SHARD_NAME = re.compile(r"[^.].*-\d{5}-(?P<digest>[0-9a-f]{16})(-cut)?\.(parquet|jsonl|warc\.gz)")
+# Version 0.1 wrote these, and other programs take them for a part of the table.
+_OLD_NOTES = (".empty.*.parquet", ".empty.*.jsonl", ".empty.*.warc.gz", f"{COUNTS_FOLDER}/*.counts")
 
 
 class ShardWriter(Protocol):
@@ -38,9 +41,12 @@ class ShardWriter(Protocol):
         """Whether further shards would add nothing."""
 
     def write_shard(self, draft: Path, results: Iterator[Any], shard: Path, /) -> bool:
-        """`shard` is what the draft will be called. False hides it, as one that would only mislead."""
+        """`shard` is what the draft will be called. False discards it, as one that holds no row."""
 
     def count_finished(self, shard: Path) -> None: ...
+
+    def finish(self, folder: "ShardFolder") -> None:
+        """Called once no shard is missing."""
 
 
 class ShardFolder:
@@ -53,53 +59,62 @@ class ShardFolder:
         for shard in shards:
             name = _name(shard, writer.settings + name * writer.depends_on_earlier_shards)
             self.files[shard] = path / (name + writer.suffix)
-        self._set_aside_others()
+        self._clear_leftovers()
+        aside, wanted = SetAside(path), {file.name for file in self.files.values()}
+        others = [file for file in self.shard_files() if file.name not in wanted]
+        aside.add(others, "Shards of other inputs or models")
+        aside.bring_back(wanted)
         self.unfinished: list[Shard] = []
         self.finished: list[Path] = []
         for shard, file in self.files.items():
-            if self.unfinished and writer.depends_on_earlier_shards:
-                file.unlink(missing_ok=True)
-                _hidden(file).unlink(missing_ok=True)
-            if file.exists() or _hidden(file).exists():
+            follows_a_gap = self.unfinished and writer.depends_on_earlier_shards
+            if not follows_a_gap and (file.exists() or _empty_mark(file).exists()):
                 self.finished.append(file)
             else:
                 self.unfinished.append(shard)
+                _empty_mark(file).unlink(missing_ok=True)
+        outdated = [self.files[shard] for shard in self.unfinished if self.files[shard].exists()]
+        aside.add(outdated, "Shards whose quotas are counted again", may_return=False)
 
     def keep_draft(self, end: ShardEnd, is_shown: bool) -> None:
         """The shard of a damaged file gets a name that a rerun does not take as finished."""
         file = self.files[end.shard]
         cut = file.with_name(f"{file.name.removesuffix(self._suffix)}-cut{self._suffix}")
         file = cut if end.damage else file
-        self.draft.replace(file if is_shown else _hidden(file))
+        if is_shown:
+            self.draft.replace(file)
+        else:
+            self.draft.unlink()
+            _empty_mark(file).touch()
 
-    def _shard_files(self) -> list[Path]:
-        return [file for file in self._path.iterdir() if _SHARD_NAME.fullmatch(file.name)]
+    def shard_files(self) -> list[Path]:
+        return sorted(file for file in self._path.iterdir() if _SHARD_NAME.fullmatch(file.name))
 
-    def _set_aside_others(self) -> None:
-        aside, wanted = self._path / _SET_ASIDE, {file.name for file in self.files.values()}
+    def _clear_leftovers(self) -> None:
         for draft in filter(lambda entry: _DRAFT_NAME.match(entry.name), self._path.iterdir()):
             if draft.is_dir():
                 shutil.rmtree(draft)
             else:
                 draft.unlink()
-        if others := [file for file in self._shard_files() if file.name not in wanted]:
-            aside.mkdir(exist_ok=True)
-            for file in others:
-                file.replace(aside / f"{file.name}.old")
-            say(f"Shards of other inputs or models ({len(others):,}) are now in {aside}; you may delete it.")
-        for file in list(aside.glob("*.old")):
-            if file.stem in wanted:
-                file.replace(self._path / file.stem)
+        for note in [note for pattern in _OLD_NOTES for note in self._path.glob(pattern)]:
+            note.unlink()
 
 
 @contextmanager
 def open_shard_folder(folder: StrPath, shards: list[Shard], writer: ShardWriter) -> Iterator[ShardFolder]:
-    with claim_folder(folder, writer.kind) as path:
+    with claim_folder(folder, writer.kind, is_one_table=True) as path:
         yield ShardFolder(path, shards, writer)
 
 
-def _hidden(file: Path) -> Path:
-    return file.with_name(f".empty.{file.name}")
+def digest_of(shard: Path) -> str:
+    name = _SHARD_NAME.fullmatch(shard.name)
+    assert name
+    return name["digest"]
+
+
+def _empty_mark(file: Path) -> Path:
+    """Stands for a finished shard with no rows. It has no shard's suffix, since DuckDB opens hidden files."""
+    return file.with_name(f".empty.{file.name}.done")
 
 
 def _name(shard: Shard, settings: str) -> str:

@@ -69,6 +69,7 @@ class Job:
                         break
                 else:
                     next(results, None)  # lets it raise what it found wrong with the whole job
+            writer.finish(folder)
         return written, len(folder.finished)
 
     def _results(self, shards: Iterable[Shard]) -> Generator[Any, None, None]:

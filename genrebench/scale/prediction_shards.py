@@ -5,8 +5,9 @@ from pathlib import Path
 
 from genrebench.core.errors import GenrebenchError
 from genrebench.io.tables import write_batches
-from genrebench.models.predictions import PredictionBatch, prediction_schema
+from genrebench.models.predictions import PredictionBatch, genres_of, prediction_schema
 from genrebench.models.predictor import Predictor
+from genrebench.scale.folder import ShardFolder
 from genrebench.scale.summary import COUNTED_COLUMNS, Tally
 
 
@@ -16,11 +17,14 @@ class PredictionWriter:
 
     def __init__(self, predictor: Predictor, tally: Tally) -> None:
         digests = [model.digest for model in predictor.models]
-        self.settings = repr((digests, predictor.thresholds, predictor.explain))
-        self._is_explained, self._tally = predictor.explain, tally
+        self._schema, self._tally = prediction_schema(genres_of(predictor.models), predictor.explain), tally
+        # With the columns, so that shards of another layout are not mixed with these.
+        self.settings = repr(
+            (digests, predictor.thresholds, self._schema.names, list(map(str, self._schema.types)))
+        )
 
     def write_shard(self, draft: Path, batches: Iterable[PredictionBatch], shard: Path) -> bool:
-        write_batches(draft, self._tally.passing(batches), prediction_schema(self._is_explained))
+        write_batches(draft, self._tally.passing(batches), self._schema)
         return True
 
     def count_finished(self, shard: Path) -> None:
@@ -34,3 +38,6 @@ class PredictionWriter:
             raise GenrebenchError(f"{shard} is damaged; delete it and run the command again.") from None
         for row in table.group_by(list(COUNTED_COLUMNS)).aggregate([([], "count_all")]).to_pylist():
             self._tally.add(row, row["count_all"])
+
+    def finish(self, folder: ShardFolder) -> None:
+        """The shards have one schema from the start."""

@@ -64,7 +64,7 @@ def claim_file(output: StrPath | None, kind: FileKind) -> Iterator[None]:
 
 
 @contextmanager
-def claim_folder(output: StrPath, kind: str) -> Iterator[Path]:
+def claim_folder(output: StrPath, kind: str, is_one_table: bool = False) -> Iterator[Path]:
     """Make or reopen a folder that is filled in place. Its lock is inside, as its parent may be read-only."""
     path = Path(output)
     check_folder(output, kind)
@@ -72,7 +72,7 @@ def claim_folder(output: StrPath, kind: str) -> Iterator[Path]:
     with locked(path / _LOCK_FILE, output) as is_new:
         if is_new:
             check_folder(output, kind)
-            _mark(path, kind)
+            (_mark_by_name if is_one_table else _mark)(path, kind)
             clear_inside(path)
         yield path
 
@@ -125,7 +125,17 @@ def _refuse_part_of_run(output: StrPath) -> None:
 def kind_of_folder(folder: Path) -> str:
     """Empty if the folder is unmarked, also where a full disk left the mark unwritten."""
     mark = folder / _KIND_FILE
-    return mark.read_text("utf-8", "replace").strip() if mark.is_file() else ""
+    if not mark.is_file():
+        return ""
+    named = (file.suffix.removeprefix(".") for file in folder.glob(f"{_KIND_FILE}.*"))
+    return mark.read_text("utf-8", "replace").strip() or next(named, "")
+
+
+def _mark_by_name(folder: Path, kind: str) -> None:
+    """Polars takes every file in a folder for a part of the table, unless it is empty."""
+    (folder / _KIND_FILE).touch()
+    (folder / f"{_KIND_FILE}.{kind}").touch()
+    (folder / _KIND_FILE).write_bytes(b"")  # last, as version 0.1 named the kind here
 
 
 def _mark(folder: Path, kind: str) -> None:

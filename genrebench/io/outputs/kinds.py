@@ -1,25 +1,16 @@
 """The kinds of file that commands write, and how to know an earlier one."""
 
-import csv
-import gzip
-import json
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Set
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-from genrebench.core.limits import MAX_ROW_BYTES
 from genrebench.io.files import StrPath
-from genrebench.io.tables import check_output, format_of
+from genrebench.io.outputs.layouts import SIGNS_OF_ANOTHER_FORMAT, layout_of
+from genrebench.io.tables import check_output
 
 REPORT_FILE = "report.html"  # in a run, a benchmark or an analysis
-
-_SIGNS_OF_ANOTHER_FORMAT = (
-    csv.Error, zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, TypeError, ValueError,
-)  # fmt: skip
 
 _REPORT_HEAD_BYTES = 2048
 _GENERATOR = re.compile(r'<meta name="generator" content="genrebench [^" ]+(?: (?P<kind>[a-z]+) report)?">')
@@ -43,10 +34,10 @@ def table_kind(name: str, has_own_columns: Callable[[Set[str]], bool]) -> FileKi
 
     def recognises(path: Path) -> bool:
         try:
-            columns = _columns_as_written(path)
-        except _SIGNS_OF_ANOTHER_FORMAT:
+            columns = layout_of(path).columns
+        except SIGNS_OF_ANOTHER_FORMAT:
             return False
-        return columns is None or has_own_columns(dict.fromkeys(columns).keys())
+        return not columns or has_own_columns(dict.fromkeys(columns).keys())
 
     return FileKind(refusal(name), recognises, check_output)
 
@@ -69,29 +60,11 @@ def refusal(name: str) -> str:
     return f"is no genrebench {name}, and would be lost; move it, or choose another output."
 
 
-def _columns_as_written(path: Path) -> list[str] | None:
-    """The columns, if the table is laid out as `write_rows` does it. None if it holds nothing at all."""
-    format = format_of(path)
-    if format == ".parquet":
-        import pyarrow.parquet as pq
-
-        with path.open("rb") as file:
-            return list(pq.read_schema(file).names)
-    opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
-    with opener(path, "rt", encoding="utf-8-sig") as text:
-        line = text.readline(MAX_ROW_BYTES)
-    if not line:
-        return None
-    if format == ".jsonl":
-        return list(json.loads(line))
-    return list(next(csv.reader([line], delimiter="\t" if format == ".tsv" else ",")))
-
-
 def _is_model(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as archive:
             return b'"genrebench model"' in archive.read("model.json")
-    except (KeyError, *_SIGNS_OF_ANOTHER_FORMAT):
+    except (KeyError, zipfile.BadZipFile, *SIGNS_OF_ANOTHER_FORMAT):
         return False
 
 

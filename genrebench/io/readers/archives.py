@@ -15,6 +15,7 @@ from genrebench.core.errors import InputError, UnreadablePage
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.core.page import Page
 from genrebench.io.files import StrPath
+from genrebench.io.readers.archive_rows import row_about, with_row
 from genrebench.io.readers.cells import as_label_origin, as_labels, as_text
 from genrebench.io.readers.documents import looks_like_html
 from genrebench.io.readers.http_body import decode_body
@@ -26,6 +27,7 @@ from genrebench.io.readers.unpacking import DamagedFile, Unpacked, compression_o
 # In an archive that `select` wrote: these fields of the page, and its labels, as JSON.
 PAGE_HEADER = "Genrebench-Page"
 PAGE_HEADER_FIELDS = ("id", "site", "split", "label_origin", "fetched_at")
+_PAGE_HEADER_KEY = PAGE_HEADER.lower().encode()
 
 # NCSA's servers gave no version, and an interim response may come first.
 _STATUS = re.compile(
@@ -108,9 +110,25 @@ def record_after(file: str, position: int) -> int | None:
 
 
 def _contents(source: Source, skipped: Counter[str], start_at: int = 0) -> Iterator[Response | str]:
+    """A page that `select` wrote waits for the next record, which holds its other columns."""
+    waiting: Response | None = None
     with open_bytes(source.location, _BOMB_ALLOWANCE, start_at) as stream:
-        for record in read_records(stream, source.location, skipped):
-            yield _page_of(record, source)
+        try:
+            for record in read_records(stream, source.location, skipped):
+                if earlier := waiting:
+                    waiting, row = None, row_about(earlier.page, record)
+                    yield earlier._replace(page=with_row(earlier.page, row, source)) if row else earlier
+                    if row:
+                        continue
+                found = _page_of(record, source)
+                if isinstance(found, Response) and _PAGE_HEADER_KEY in record.headers:
+                    waiting = found
+                else:
+                    yield found
+        except DamagedFile:
+            yield from filter(None, [waiting])
+            raise
+    yield from filter(None, [waiting])
 
 
 def _page_of(record: Record, source: Source) -> Response | str:
@@ -143,7 +161,7 @@ def _page_of(record: Record, source: Source) -> Response | str:
         offset=record.offset,
         record_id=record_id,
     )
-    if stated := record.header(PAGE_HEADER.lower().encode()):
+    if stated := record.header(_PAGE_HEADER_KEY):
         page = partial(page, **_stated_fields(stated, f"{source.location}, byte {record.offset:,}"))
     if record.is_too_large or len(body) > MAX_PAGE_BYTES:
         return Response(page(problem="too_large"), head)

@@ -17,7 +17,7 @@ from genrebench.io.readers.stored import is_own_folder
 from genrebench.io.readers.streams import inside, is_remote
 
 _LITTER = re.compile(
-    r"\.[^./\\].*|~\$.*|__MACOSX|_set-aside|@eaDir|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE
+    r"\.[^./\\].*|~\$.*|__MACOSX|.*_set-aside|@eaDir|Thumbs\.db|desktop\.ini|Icon\r", re.IGNORECASE
 )
 _NOTES = re.compile(r"(readme|licen[cs]e|copying)(\.txt|\.md)?", re.IGNORECASE)
 # "Save page as" puts a page's frames and pictures in a folder beside it, named in the user's language.

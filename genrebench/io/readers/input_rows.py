@@ -14,7 +14,7 @@ from genrebench.io.tables import Row
 if TYPE_CHECKING:
     import pyarrow as pa
 
-_FIELDS = (
+PAGE_FIELDS = (
     "html", "content_type", "text", "site", "split", "source", "evidence", "label_origin", "fetched_at",
     "file", "offset", "record_id",
 )  # fmt: skip
@@ -67,7 +67,7 @@ class PageRows:
         return replace(self, whole_pages=[self.whole_pages[place] for place in places])
 
     def as_written(self) -> list[Row]:
-        return [_row_of(page) if page.row is None else dict(page.row) for page in self.whole_pages]
+        return [row_of(page) if page.row is None else dict(page.row) for page in self.whole_pages]
 
     def pages(self, ids: Sequence[str], with_labels: bool = True) -> list[Page]:
         return list(self.whole_pages)
@@ -83,9 +83,9 @@ def column_names_in(cells: "pa.Table | list[Row]") -> list[str]:
     return cells.column_names
 
 
-def _row_of(page: Page) -> Row:
+def row_of(page: Page) -> Row:
     row: Row = {"id": page.id, "url": page.url}
-    row |= {name: value for name in _FIELDS if (value := getattr(page, name)) is not None}
+    row |= {name: value for name in PAGE_FIELDS if (value := getattr(page, name)) is not None}
     if page.labels:
         row |= label_columns(page)
     return row | {name: cell for name, cell in page.columns.items() if name not in row}

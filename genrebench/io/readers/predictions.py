@@ -75,7 +75,9 @@ def _chances(row: Row) -> dict[str, float]:
     cell: Any = row.get("probabilities")
     with suppress(ValueError, TypeError):
         cell = json.loads(cell)  # as CSV holds it
-    return cell if isinstance(cell, dict) else {}
+    chances = cell if isinstance(cell, dict) else {}
+    # In Parquet a row also has the genres of the file's other palettes, as nulls.
+    return {genre: chance for genre, chance in chances.items() if chance is not None}
 
 
 def _other_labels(row: Row) -> tuple[tuple[str, float | None], ...]:

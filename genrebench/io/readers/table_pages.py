@@ -1,7 +1,9 @@
 """Pages from the rows of a table."""
 
+import json
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -108,6 +110,9 @@ def page_from_row(
 def cell_of(row: Row, column: str) -> Any:
     """The row's own cell, or else that of its nested metadata."""
     cell, nested = row.get(column), row.get(NESTED_COLUMN)
+    if isinstance(nested, str) and not as_text(cell) and f'"{column}"' in nested:
+        with suppress(RecursionError, ValueError):
+            nested = json.loads(nested)  # as `select` saves it in CSV, and in Parquet if its keys vary
     return nested.get(column) if isinstance(nested, dict) and not as_text(cell) else cell
 
 

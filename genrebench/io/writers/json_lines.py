@@ -2,15 +2,29 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
+from genrebench.io.outputs.seals import seal_in_blanks
 from genrebench.io.tables import open_for_writing, to_json
 from genrebench.io.writers.output_batch import OutputBatch
 
 
-def pack(output: OutputBatch) -> str:
-    return "".join(f"{to_json(row)}\n" for row in output.plain_rows())
+class Lines(NamedTuple):
+    text: str  # without the last line's end
+    columns: set[str]
 
 
-def write(path: Path, pieces: Iterable[str]) -> None:
+def pack(output: OutputBatch) -> Lines:
+    rows = output.plain_rows()
+    return Lines("\n".join(map(to_json, rows)), set().union(*rows))
+
+
+def write(path: Path, pieces: Iterable[Lines]) -> None:
+    columns: set[str] = set()
     with open_for_writing(path) as file:
-        file.writelines(pieces)
+        for lines in pieces:
+            if lines.text:
+                file.writelines(("\n" if columns else "", lines.text))
+                columns |= lines.columns
+        if columns:
+            file.write(f"{seal_in_blanks(columns)}\n")

@@ -44,9 +44,13 @@ class OutputBatch:
             return [{name: cell for name, cell in row.items() if name not in unwanted} for row in cells]
         return cells.drop_columns(unwanted)
 
+    @property
+    def is_relabelled(self) -> bool:
+        return "label_origin" in self.added
+
     @cached_property
     def input_pages(self) -> list[Page]:
-        return self._rows.pages(self.batch.ids, with_labels="label" not in self.added)
+        return self._rows.pages(self.batch.ids, with_labels=not self.is_relabelled)
 
     @cached_property
     def own_columns(self) -> set[str]:
@@ -62,7 +66,7 @@ class OutputBatch:
 
     def pages(self) -> list[Page]:
         """With the labels that they go out with."""
-        if "label_origin" not in self.added:
+        if not self.is_relabelled:
             return self.input_pages
         return [
             replace(page, labels=frozenset(labels), label_origin=origin, evidence=None)

@@ -14,10 +14,12 @@ import pyarrow as pa
 from genrebench.core.errors import InputError
 from genrebench.io.outputs import claim_for_replacing, replacing_folder
 from genrebench.io.outputs.claims import DESKTOP_LITTER
+from genrebench.io.outputs.seals import seal_beside
 from genrebench.io.readers.columns import column_name, set_aside_name
 from genrebench.io.readers.text_folder import FILE_COLUMN, KIND, METADATA_FILE, listed_files, path_of
 from genrebench.io.tables import Row, to_json, write_rows
 from genrebench.io.writers.output_batch import OutputBatch
+from genrebench.io.writers.spellings import Spellings
 
 _PLAIN_NAME = re.compile(r"(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9_-]{0,59}")
 
@@ -41,7 +43,7 @@ def pack(output: OutputBatch) -> list[TextFile]:
     """A page of several genres is filed under its `label` alone, so that no text is counted twice."""
     files = []
     for page, row in zip(output.pages(), output.plain_rows(with_content=False), strict=True):
-        genre = row.get("label") if "label_origin" in output.added else min(page.labels, default=None)
+        genre = row.get("label") if output.is_relabelled else min(page.labels, default=None)
         text = row.pop("text", page.text)
         cells = {set_aside_name(n, row) if column_name(n) == FILE_COLUMN else n: c for n, c in row.items()}
         files.append((f"{file_name(genre or 'unlabelled')}/{file_name(page.id)}", text, cells))
@@ -62,6 +64,7 @@ def write(folder: Path, batches: Iterable[list[TextFile]]) -> None:
             spool.seek(0)
             schema = pa.schema(dict.fromkeys(columns, pa.string()))
             write_rows(draft / METADATA_FILE, map(json.loads, spool), schema)
+            seal_beside(draft / METADATA_FILE, columns)
             for genre in old_genres:  # or the old one would be kept, as a folder of the user's is
                 (draft / genre.name).mkdir(exist_ok=True)
         for genre in old_genres:
@@ -70,14 +73,15 @@ def write(folder: Path, batches: Iterable[list[TextFile]]) -> None:
 
 
 def _written(folder: Path, batches: Iterable[list[TextFile]]) -> Iterator[Row]:
-    repeats = count(2)
+    repeats, spellings = count(2), Spellings()
     for stem, text, row in (file for batch in batches for file in batch):
         name = f"{stem}.txt"
         if text is not None:
             if path_of(folder, name).exists():  # two inputs may have one id
                 name = f"{stem}.{next(repeats)}.txt"
             write_text(path_of(folder, name), text)
-        yield {FILE_COLUMN: None if text is None else name, **row}
+        cells = dict(zip(spellings.of(row), row.values(), strict=True))
+        yield {FILE_COLUMN: None if text is None else name, **cells}
 
 
 def _old_genre_folders(folder: Path) -> set[Path]:

@@ -1,9 +1,10 @@
 """WARC: a record for each page, and after it a `metadata` record with its row as JSON."""
 
 import json
-import re
 import uuid
 from collections.abc import Iterable
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
 from io import BytesIO
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,6 @@ from genrebench.io.tables import Row, to_json
 from genrebench.io.writers.output_batch import OutputBatch
 
 _SOFTWARE = "software: genrebench select"
-_WARC_DATE = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ")
 _INFO_BYTES = 1024
 
 
@@ -47,7 +47,7 @@ def is_own_archive(path: Path) -> bool:
 def _records_of(page: Page, row: Row) -> list[bytes]:
     url = _in_one_line(page.url or f"urn:genrebench:{page.id}").replace(" ", "%20")
     record_id = _in_one_line(page.record_id or f"<{uuid.uuid4().urn}>")
-    dated = {"WARC-Date": page.fetched_at} if _WARC_DATE.fullmatch(page.fetched_at or "") else {}
+    dated = _date_header(page.fetched_at)
     fields = {name: getattr(page, name) for name in PAGE_HEADER_FIELDS} | {"labels": sorted(page.labels)}
     headers = {"WARC-Record-ID": record_id, PAGE_HEADER: json.dumps(fields), **dated}
     options: dict[str, Any] = {"warc_headers_dict": headers}
@@ -63,10 +63,29 @@ def _records_of(page: Page, row: Row) -> list[bytes]:
         http = [("Content-Type", content_type), ("Content-Length", str(len(content)))]
         options["http_headers"] = StatusAndHeaders("200 OK", http, "HTTP/1.1")
     about = {"warc_headers_dict": {"WARC-Concurrent-To": record_id, **dated}}
+    # Under the page's own address, pywb would replay the row in its place.
+    row_url = f"urn:genrebench:row:{url}"
     return [
         _record(url, kind, content, **options),
-        _record(url, "metadata", to_json(row).encode(), warc_content_type="application/json", **about),
+        _record(row_url, "metadata", to_json(row).encode(), warc_content_type="application/json", **about),
     ]
+
+
+def _date_header(fetched_at: str | None) -> dict[str, str]:
+    """WARC 1.0 allows only whole seconds of UTC. Without a date, a record gets the time of writing."""
+    try:
+        moment = _moment((fetched_at or "").strip().removesuffix(" UTC"))
+        in_utc = moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
+    except (OverflowError, ValueError):
+        return {}
+    return {"WARC-Date": f"{in_utc.isoformat(timespec='seconds')}Z"}
+
+
+def _moment(text: str) -> datetime:
+    """In ISO 8601, or as the Wayback Machine or HTTP writes it."""
+    if text.isdigit() and len(text) == len("YYYYMMDDhhmmss"):
+        return datetime.strptime(text, "%Y%m%d%H%M%S")
+    return datetime.fromisoformat(text) if text[:4].isdigit() else parsedate_to_datetime(text)
 
 
 def _in_one_line(value: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from genrebench.core.errors import InputError, suggest
+from genrebench.core.palette import Palette
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.models.model import SHIPPED, Model, load_model
@@ -20,6 +21,7 @@ class LabelOptions:
     keep: Sequence[str]  # as typed
     precision: float | None
     verdicts: StrPath | None
+    own_palette: Palette  # of the crawls, benchmarks and label folders among the inputs
 
     def labeller(self) -> Labeller | None:
         """None where the pages are to keep their own labels."""
@@ -36,19 +38,31 @@ class LabelOptions:
             if has_threshold:
                 raise InputError("A precision needs a model; name one with -m.")
             return None
+        if self.model is None and not has_threshold and self._keeps_own_genres():
+            say("Going by the input's own labels; -m names a model instead.")
+            return None
         model = self._shipped_model() if self.model is None else self.model
         return ModelLabeller(Predictor([model], self.precision, verdicts=self.verdicts))
 
+    def palette_of(self, labeller: Labeller | None) -> Palette:
+        if labeller:
+            return labeller.palette
+        return self.own_palette if self.keep else Palette("", ())
+
     def genres_to_keep(self, labeller: Labeller | None) -> tuple[str, ...]:
-        if labeller is None:
-            return ()
-        known = labeller.palette.with_ancestors(labeller.palette.names)
+        palette = self.palette_of(labeller)
+        known = palette.with_ancestors(palette.names)
         genres = self._genres_among(known)
         if self.keep and not genres:
             raise InputError("--keep names no genre; give some, as in --keep forum,article.")
         for genre in sorted(set(genres) - known):
-            raise InputError(f"{labeller.palette.name} has no genre '{genre}'; {suggest(genre, known)}")
+            raise InputError(f"{palette.name} has no genre '{genre}'; {suggest(genre, known)}")
         return genres
+
+    def _keeps_own_genres(self) -> bool:
+        """One is enough, so that a slip in another name is refused and replaces no label."""
+        own = self.own_palette.with_ancestors(self.own_palette.names)
+        return not own.isdisjoint(self._genres_among(own))
 
     def _genres_among(self, known: Collection[str]) -> tuple[str, ...]:
         """A genre's name may hold a comma itself."""
@@ -56,7 +70,7 @@ class LabelOptions:
         return tuple(sorted(set(filter(None, map(str.strip, names)))))
 
     def _shipped_model(self) -> Model:
-        wanted, known = set(self._genres_among(())), set[str]()
+        wanted, known = set(self._genres_among(())), set(self.own_palette.names)
         for model in map(load_model, SHIPPED):
             if wanted <= set(model.palette.names):
                 say(f"Labelling with the model {model.palette.name}; -m names another.")

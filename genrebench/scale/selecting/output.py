@@ -1,6 +1,5 @@
 """The one process that writes a selection. It also counts, and so it applies the quotas."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -8,16 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from genrebench.core import limits
-from genrebench.core.errors import GenrebenchError, InputError
-from genrebench.io.files import replacing_file
+from genrebench.core.errors import InputError
+from genrebench.scale.folder import ShardFolder
 from genrebench.scale.selecting.packing import KeptPages, Packed
 from genrebench.scale.selecting.selector import Choice, Selector
+from genrebench.scale.selecting.stored_counts import store_counts, stored_counts
 from genrebench.scale.shards import in_workers
 from genrebench.scale.workers import Task, map_batches
 
 KIND = "selection"
 
-_COUNTS_FOLDER = ".counts"
+_SHARD_VERSION = 2  # shards of another are written again
 
 
 @dataclass
@@ -41,7 +41,8 @@ class SelectionWriter:
 
     def __init__(self, selector: Selector, jobs: int | None) -> None:
         self._criteria, self._packer, self._jobs = selector.criteria, selector.packer, jobs
-        self.suffix, self.settings = selector.packer.format.shard_suffix, selector.settings
+        self.suffix = selector.packer.format.shard_suffix
+        self.settings = f"{_SHARD_VERSION} {selector.settings}"
         self.depends_on_earlier_shards = selector.criteria.has_quotas
         self.total, self._of_file = Counts(), Counts()
 
@@ -64,17 +65,20 @@ class SelectionWriter:
         """Its counts are stored beside it, as it shows nothing of the pages that were dropped."""
         self._of_file = Counts()
         self._packer.format.module.write(draft, self._contents(choices))
-        with replacing_file(_counts_of(shard)) as counts:
-            counts.write_text(json.dumps(vars(self._of_file)), "utf-8")
-        return self._of_file.pages["kept"] > 0  # pandas takes a folder's columns from its first file
+        store_counts(shard, vars(self._of_file))
+        return self._of_file.pages["kept"] > 0
 
     def count_finished(self, shard: Path) -> None:
-        try:
-            self.total.add(json.loads(_counts_of(shard).read_bytes()))
-        except (OSError, ValueError):
-            raise GenrebenchError(
-                f"The counts of {shard} are lost; delete it and run the command again."
-            ) from None
+        self.total.add(stored_counts(shard))
+
+    def finish(self, folder: ShardFolder) -> None:
+        if self._packer.format.name != "parquet":  # the others have no schema
+            return
+        parquet = self._packer.format.module
+        if shards := folder.shard_files():
+            parquet.give_one_schema(shards)
+        elif folder.files:  # a folder without a table would not open
+            parquet.write(next(iter(folder.files.values())), [])
 
     def check_matches(self) -> None:
         if 0 < self.total.pages["read"] == self.total.pages["unmatched"]:
@@ -114,7 +118,3 @@ class SelectionWriter:
                 self._count(of_genre_quota=dict.fromkeys(genres, 1), of_site_quota=dict.fromkeys(site, 1))
                 places.append(place)
         return kept.take(places)
-
-
-def _counts_of(shard: Path) -> Path:
-    return shard.parent / _COUNTS_FOLDER / f"{shard.name}.counts"
