@@ -35,7 +35,8 @@ def select(
             "--model",
             "-m",
             metavar="MODEL",
-            help="A model file or a shipped name. Default: the first shipped one with the genres to keep.",
+            help="A model file or a shipped name. Default: the first shipped one with the genres to keep, "
+            "unless they are the input's own.",
         ),
     ] = None,
     predictions: Annotated[

@@ -29,7 +29,7 @@ def refuse_unknown_drops(dropped: Collection[str], reading: Reading) -> None:
     """`html` is always allowed, so that one command serves for pages and for plain texts."""
     wanted = set(dropped) - {"html"}
     found = _input_columns(reading, until=wanted.issubset)
-    for name in sorted(wanted - found):
+    for name in sorted(wanted - found) if found else ():  # an empty input shows no columns
         raise InputError(
             "--drop leaves out columns, not pages; name the genres that you want with --keep. "
             f"The input has no column '{name}'; {suggest(name, found)}"
