@@ -27,6 +27,7 @@ from genrebench.core.sampling import RandomOrder
 from genrebench.core.sites import site_of
 from genrebench.models.model import Model
 from genrebench.models.predictor import Predictor
+from genrebench.shares.competence import with_unjudged_languages
 from genrebench.shares.estimate import Estimator
 from genrebench.shares.sample import SampledPages, Sampler
 
@@ -73,8 +74,8 @@ def measure(
     random = np.random.default_rng(0)
     for kind, rows in mixes(truth, estimator.model.palette.names, size):
         mix, true = pages.only(rows), truth[rows].mean(axis=0)
-        opinions = mix.by_model[0]
-        estimate = estimator.estimate(opinions, mix.same_site(), random)
+        opinions = with_unjudged_languages(mix.by_model[0], mix.languages)
+        estimate = estimator.estimate(opinions, mix.same_site(), random).among(size)
         low, high = estimate.intervals(random)[:-1].T
         guesses = (
             estimate.shares[:-1],

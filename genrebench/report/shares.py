@@ -1,5 +1,6 @@
 """Genre shares with their intervals: the report of `compare`, and a section of a run's."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -28,8 +29,8 @@ def write_comparison(path: Path, comparison: Comparison, kind: str) -> Path:
 
 def shares_section(comparison: Comparison, title: str = "Genre shares") -> Section:
     names = [palette.name for palette in comparison.palettes]
-    draw = _intervals_figure if len(comparison.corpora) <= len(_MARKERS) else _matrix_figure
-    blocks: list[Block] = [Paragraph(wording.METHOD), *(draw(comparison, name) for name in names)]
+    blocks: list[Block] = [Paragraph(wording.METHOD)]
+    blocks += [_figure(comparison, name) for name in names if comparison.with_shares(name)]
     blocks += map(Notice, wording.remarks(comparison))
     if differences := len(comparison.differences):
         blocks.append(
@@ -40,10 +41,19 @@ def shares_section(comparison: Comparison, title: str = "Genre shares") -> Secti
     return Section(title, blocks)
 
 
+def _figure(comparison: Comparison, palette: str) -> Figure:
+    draw = _intervals_figure if len(comparison.with_shares(palette)) <= len(_MARKERS) else _matrix_figure
+    figure = draw(comparison, palette)
+    return replace(
+        figure, caption=" ".join([figure.caption, *wording.unjudged_in_brief(comparison, palette)])
+    )
+
+
 def _intervals_figure(comparison: Comparison, palette: str) -> Figure:
-    by_genre, corpora = comparison.by_genre(palette), comparison.corpora
+    by_genre, corpora = comparison.by_genre(palette), comparison.with_shares(palette)
+    has_legend = len(comparison.corpora) > 1
     differing = {each.genre or NO_GENRE_NAME for each in comparison.differences if each.palette == palette}
-    height = 0.9 + len(by_genre) * (0.14 + 0.09 * len(corpora)) + 0.22 * len(corpora) * (len(corpora) > 1)
+    height = 0.9 + len(by_genre) * (0.14 + 0.09 * len(corpora)) + 0.22 * len(corpora) * has_legend
     with new_figure(HALF_WIDTH, height) as (canvas, axes):
         dots = []
         for place in range(len(corpora)):
@@ -61,7 +71,7 @@ def _intervals_figure(comparison: Comparison, palette: str) -> Figure:
         axes.xaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="x")
         axes.tick_params(length=0, pad=7)
-        if len(corpora) > 1:
+        if has_legend:
             names = [f"{_ending(comparison.name_of(corpus))} ({corpus.pages:,} pages)" for corpus in corpora]
             canvas.legend(dots, names, loc="outside lower left")
         caption = "Shares with 95% intervals." + " A genre in bold has a real difference." * bool(differing)
@@ -69,11 +79,12 @@ def _intervals_figure(comparison: Comparison, palette: str) -> Figure:
 
 
 def _matrix_figure(comparison: Comparison, palette: str) -> Figure:
-    by_genre, shown = comparison.by_genre(palette), comparison.corpora[:_MOST_IN_A_MATRIX]
+    by_genre, corpora = comparison.by_genre(palette), comparison.with_shares(palette)
+    shown = corpora[:_MOST_IN_A_MATRIX]
     percents = np.array(
         [[round(100 * share.share) for share in row[: len(shown)]] for row in by_genre.values()]
     )
-    rest = f" The table has all {len(comparison.corpora):,}." * (len(shown) < len(comparison.corpora))
+    rest = f" The table has all {len(corpora):,}." * (len(shown) < len(corpora))
     return matrix_figure(
         percents,
         rows=("", list(by_genre)),

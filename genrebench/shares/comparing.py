@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from genrebench.io.readers.verdicts import Verdict
 from genrebench.models.model import Model
 from genrebench.models.predictions import PredictionBatch
 from genrebench.shares.auditing import audited
+from genrebench.shares.competence import with_unjudged_languages
 from genrebench.shares.differences import real_differences
 from genrebench.shares.estimate import Estimate, Estimator
 from genrebench.shares.grouping import SITE
@@ -19,6 +21,8 @@ from genrebench.shares.result import AppliedPalette, Basis, Comparison, Corpus, 
 from genrebench.shares.sample import Groups, SampledPages, Sampler
 
 OTHER_GROUPS, NO_GROUP = "(other)", "(unknown)"
+
+_MOST_UNJUDGED = 0.5  # beyond this, no share says anything of the whole
 
 
 class Comparer:
@@ -95,14 +99,29 @@ class Comparer:
         same_site = 1.0 if is_one_site else pages.same_site()
         self._corpora.append(corpus)
         for place, (name, estimator) in enumerate(self._estimators.items()):
+            opinions = with_unjudged_languages(pages.by_model[place], pages.languages)
+            unjudged = float(opinions.is_unjudged.mean())
+            basis = Basis(
+                input=corpus.input,
+                group=corpus.group,
+                palette=name,
+                contentless=float(opinions.is_contentless.mean()),
+                unjudged=unjudged,
+                uncorrected=0.0,
+                verdicts=0,
+                has_shares=unjudged <= _MOST_UNJUDGED,
+            )
+            if not basis.has_shares:
+                self._bases.append(basis)
+                continue
             # Seeded anew, so that a share does not depend on what else is compared.
-            random, opinions = np.random.default_rng(self._seed), pages.by_model[place]
+            random = np.random.default_rng(self._seed)
             estimate, palette = estimator.estimate(opinions, same_site, random), estimator.model.palette
-            labelled = np.append(opinions.labels.mean(axis=0), 1 - opinions.labels.any(axis=1).mean())
+            labelled = opinions.only(~opinions.is_unjudged).labelled
             if verdicts := [each.verdict for each in found if each.model == place]:
                 estimate = audited(estimate, labelled, verdicts, palette=palette, random=random)
-            self._estimates[name][corpus] = estimate
-            intervals = estimate.intervals(random).tolist()
+            self._estimates[name][corpus] = estimate = estimate.among(opinions.pages)
+            intervals, counted = estimate.intervals(random).tolist(), opinions.labelled
             self._shares += [
                 Share(
                     input=corpus.input,
@@ -111,20 +130,13 @@ class Comparer:
                     genre=genre,
                     share=float(estimate.shares[column]),
                     interval=tuple(intervals[column]),
-                    labelled=float(labelled[column]),
+                    labelled=float(counted[column]),
                 )
                 for column, genre in enumerate([*palette.names, None])
             ]
-            basis = Basis(
-                input=corpus.input,
-                group=corpus.group,
-                palette=name,
-                contentless=float(opinions.is_contentless.mean()),
-                unjudged=float(opinions.is_unjudged.mean()),
-                uncorrected=float(estimate.uncorrected),
-                verdicts=len(verdicts),
+            self._bases.append(
+                replace(basis, uncorrected=float(estimate.uncorrected), verdicts=len(verdicts))
             )
-            self._bases.append(basis)
 
 
 def _names_of(models: Sequence[Model]) -> list[str]:

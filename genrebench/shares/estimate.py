@@ -1,6 +1,6 @@
 """The genre shares of some pages under one model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -8,12 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from genrebench.models.held_out import HeldOutPages
 from genrebench.models.model import Model
 from genrebench.shares.correction import DRAWS, corrected_chances
 from genrebench.shares.error_model import ErrorModel, nearest_form
 from genrebench.shares.opinions import Numbers, Opinions, chances_of_fitting
 
 _EXCESS_DOUBT = (0.08, 0.28)  # from where the held-out pages are trusted less, to where not at all
+_FOREIGN_CORRECTION = (0.15, 0.3)  # likewise, by the most that they would add to a share
 _LEAST_BOUND = 0.002
 _MOST_LIKELIHOODS = 5_000_000  # pages times classes; more would add time, and next to no precision
 
@@ -34,6 +36,19 @@ class Estimate:
     @cached_property
     def variances(self) -> Numbers:
         return ((self.draws - self.shares) ** 2).mean(axis=0)
+
+    def among(self, pages: int) -> "Estimate":
+        """As shares of so many pages. The others could not be judged, and may be of any genre or none."""
+        judged = self.pages / pages
+        return Estimate(
+            pages=pages,
+            shares=self.shares * judged,
+            rightly_labelled=self.rightly_labelled * judged,
+            draws=self.draws * judged,
+            slack_below=self.slack_below * judged,
+            slack_above=self.slack_above * judged + 1 - judged,
+            uncorrected=self.uncorrected * judged,
+        )
 
     def intervals(self, random: Generator) -> Numbers:
         """At 95%, for whatever these pages are a random sample of. Genres by ends."""
@@ -67,37 +82,43 @@ class Estimator:
         self._error_models: dict[int, ErrorModel] = {}
 
     def estimate(self, opinions: Opinions, same_site: float, random: Generator) -> Estimate:
-        """The pages come in random order."""
-        judged = opinions.only(~opinions.is_contentless & ~opinions.is_unjudged)
-        parts = [_without_judgement(opinions)]
+        """Among the pages that the model can judge, of which there are some. They come in random order."""
+        judged = opinions.only(~opinions.is_unjudged)
+        with_content = judged.only(~judged.is_contentless)
+        parts = [_contentless(judged)]
         if held_out := self.model.scorer.held_out:
-            forms, places = np.unique(judged.forms, return_inverse=True)
-            nearest = np.array([nearest_form(form, held_out.forms) for form in forms.tolist()], int)[places]
-            for form in np.unique(nearest).tolist():
+            for form, alike in _by_nearest_form(with_content, held_out):
                 if form not in self._error_models:
                     self._error_models[form] = ErrorModel.learn(
                         held_out, form, self.model.palette.multi_label
                     )
-                parts.append(
-                    _corrected(judged.only(nearest == form), self._error_models[form], same_site, random)
-                )
+                parts.append(_corrected(alike, self._error_models[form], same_site, random))
         else:
-            parts.append(_at_face_value(judged))
-        totals = (np.sum(field, axis=0) / opinions.pages for field in zip(*parts, strict=True))
-        return Estimate(opinions.pages, *(total.clip(0, 1) for total in totals))
+            parts.append(_at_face_value(with_content))
+        totals = (np.sum(field, axis=0) / judged.pages for field in zip(*parts, strict=True))
+        return Estimate(judged.pages, *(total.clip(0, 1) for total in totals))
 
 
-def _without_judgement(opinions: Opinions) -> _Part:
-    """An error page has no genre. A page that the model cannot judge counts as none, but may have any."""
-    is_none = np.arange(opinions.probabilities.shape[1] + 1) == opinions.probabilities.shape[1]
-    unjudged = float(opinions.is_unjudged.sum())
-    pages = is_none * (unjudged + opinions.is_contentless.sum())
+def _by_nearest_form(opinions: Opinions, held_out: HeldOutPages) -> Iterator[tuple[int, Opinions]]:
+    """The pages that each form of held-out page stands for, with the foreign ones apart."""
+    forms, places = np.unique(opinions.forms, return_inverse=True)
+    nearest = np.array([nearest_form(form, held_out.forms) for form in forms.tolist()], int)[places]
+    for form in np.unique(nearest).tolist():
+        for is_of_kind in (~opinions.is_foreign, opinions.is_foreign):
+            if (chosen := is_of_kind & (nearest == form)).any():
+                yield form, opinions.only(chosen)
+
+
+def _contentless(opinions: Opinions) -> _Part:
+    """An error page has no genre."""
+    nothing = np.zeros(opinions.probabilities.shape[1] + 1)
+    pages = np.append(nothing[:-1], opinions.is_contentless.sum())
     return _Part(
         pages=pages,
-        rightly_labelled=np.zeros(len(pages)),
+        rightly_labelled=nothing,
         draws=np.tile(pages, (DRAWS, 1)),
-        slack_below=is_none * unjudged,
-        slack_above=~is_none * unjudged,
+        slack_below=nothing,
+        slack_above=nothing,
     )
 
 
@@ -121,9 +142,11 @@ def _corrected(opinions: Opinions, errors: ErrorModel, same_site: float, random:
     )
     # Correcting by errors that do not hold would put all the odd pages into the vaguest genre.
     excess = errors.excess_doubt(used.probabilities, chances.mean(axis=0))
-    if not (distrust := np.interp(excess, _EXCESS_DOUBT, (0, 1))):
-        return corrected
-    pairs: Iterable[tuple[Any, Any]] = zip(corrected, _at_face_value(opinions), strict=True)
+    distrust, face_value = np.interp(excess, _EXCESS_DOUBT, (0, 1)), _at_face_value(opinions)
+    if opinions.is_foreign.all():  # the errors were measured in other languages
+        largest_gain = (corrected.pages - face_value.pages)[:-1].max() / opinions.pages
+        distrust = max(distrust, np.interp(largest_gain, _FOREIGN_CORRECTION, (0, 1)))
+    pairs: Iterable[tuple[Any, Any]] = zip(corrected, face_value, strict=True)
     return _Part._make((1 - distrust) * own + distrust * plain for own, plain in pairs)
 
 

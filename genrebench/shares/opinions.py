@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from genrebench.document.quality import DEFECTS
 from genrebench.models.predictions import ModelColumns
+from genrebench.models.scorer import FOREIGN
 
 Numbers = NDArray[np.floating]
 
@@ -19,7 +20,7 @@ class Opinions(NamedTuple):
     labels: NDArray[np.bool_]  # those that pass the threshold
     forms: NDArray[np.integer]
     is_contentless: NDArray[np.bool_]  # such as an error page, which has no genre
-    is_unjudged: NDArray[np.bool_]  # unreadable, or in a language that the model does not know
+    is_unjudged: NDArray[np.bool_]  # unreadable, or in a language that is beyond the model
 
     @classmethod
     def of(cls, columns: ModelColumns) -> Self:
@@ -45,6 +46,16 @@ class Opinions(NamedTuple):
     @property
     def pages(self) -> int:
         return len(self.forms)
+
+    @property
+    def is_foreign(self) -> NDArray[np.bool_]:
+        """In a language that the model was not trained on."""
+        return self.forms & FOREIGN > 0
+
+    @property
+    def labelled(self) -> Numbers:
+        """The share of the pages that get each genre's label, and last of those that get none."""
+        return np.append(self.labels.mean(axis=0), 1 - self.labels.any(axis=1).mean())
 
 
 def chances_of_fitting(probabilities: Numbers, confidence: Numbers) -> Numbers:

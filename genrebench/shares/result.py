@@ -20,8 +20,8 @@ class Share:
     input: str
     group: str | None
     palette: str
-    genre: str | None  # None for the pages of no genre, and those that could not be judged
-    share: float  # of all pages
+    genre: str | None  # None for the pages of no genre
+    share: float  # of all pages; those that the model cannot judge count for no share
     interval: tuple[float, float]
     labelled: float  # the share of pages that `predict` gives this label, or none
 
@@ -34,9 +34,10 @@ class Basis:
     group: str | None
     palette: str
     contentless: float  # the share of error pages, walls and empty pages
-    unjudged: float  # of pages that are unreadable, or in a language that the model does not know
+    unjudged: float  # of pages that are unreadable, or in a language that is beyond the model
     uncorrected: float  # of those for which the model's known errors do not hold
     verdicts: int
+    has_shares: bool = True  # False if the model cannot judge most of the pages
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,16 @@ class Comparison:
             return name
         return corpus.group if len(inputs) == 1 else f"{name}: {corpus.group}"
 
+    def bases_under(self, palette: str) -> dict[Corpus, Basis]:
+        bases = [basis for basis in self.bases if basis.palette == palette]
+        return dict(zip(self.corpora, bases, strict=True))
+
+    def with_shares(self, palette: str) -> list[Corpus]:
+        """The corpora that this palette's model can judge."""
+        return [corpus for corpus, basis in self.bases_under(palette).items() if basis.has_shares]
+
     def by_genre(self, palette: str) -> dict[str, list[Share]]:
-        """A share for each corpus, in their order. The commonest genre comes first, and none last."""
+        """A share for each corpus `with_shares`, in order. The commonest genre comes first, and none last."""
         rows: dict[str | None, list[Share]] = {}
         for share in self.shares:
             if share.palette == palette:

@@ -31,6 +31,7 @@ class SampledPages:
     ranks: NDArray[np.float64]  # random
     groups: NDArray[np.object_]
     urls: NDArray[np.object_]
+    languages: NDArray[np.object_]  # as detected
     by_model: list[Opinions]
 
     @classmethod
@@ -40,13 +41,16 @@ class SampledPages:
             ranks=np.concatenate([part.ranks for part in parts]),
             groups=np.concatenate([part.groups for part in parts]),
             urls=np.concatenate([part.urls for part in parts]),
+            languages=np.concatenate([part.languages for part in parts]),
             by_model=[Opinions.join(each) for each in zip(*(part.by_model for part in parts), strict=True)],
         )
         return joined.only(joined.ranks.argsort()[:MOST_PAGES])
 
     def only(self, chosen: Any) -> Self:
         by_model = [opinions.only(chosen) for opinions in self.by_model]
-        return type(self)(self.ranks[chosen], self.groups[chosen], self.urls[chosen], by_model)
+        return type(self)(
+            self.ranks[chosen], self.groups[chosen], self.urls[chosen], self.languages[chosen], by_model
+        )
 
     def same_site(self) -> float:
         """The chance that two of the pages share a site."""
@@ -68,6 +72,7 @@ class Sampler:
             ranks=self._random.random(len(batch)),
             groups=np.array(groups, object),
             urls=np.array(batch.urls, object),
+            languages=batch.by_model[0].languages,
             by_model=list(map(Opinions.of, batch.by_model)),
         )
         self._parts.append(part)

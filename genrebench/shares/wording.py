@@ -4,33 +4,51 @@ from collections.abc import Iterator
 
 from genrebench.shares.differences import MOST_COMPARED, comparable_pairs
 from genrebench.shares.grouping import LANGUAGE
-from genrebench.shares.result import NO_GENRE_NAME, Comparison, Share
+from genrebench.shares.result import NO_GENRE_NAME, Comparison, Corpus, Share
 
 Table = tuple[list[str], list[list[object]], str]  # headers, rows and title
 
+UNJUDGED_NAME = "(cannot judge)"
 METHOD = (
     "Shares are of all pages, corrected for abstentions and for each model's errors, with 95% intervals. "
-    f"{NO_GENRE_NAME} holds the pages that fit no genre, error pages, and those that a model cannot judge."
+    f"{NO_GENRE_NAME} holds error pages and those that fit no genre."
 )
 
-_MOST_COLUMNS = 4
+_MOST_COLUMNS, _MOST_NAMED = 4, 12
 _NOTABLE_SHARE, _MUCH = 0.02, 0.25
+_NO_SHARE = "    -"
 
 
 def shares_table(comparison: Comparison, palette: str) -> Table:
-    by_genre, corpora = comparison.by_genre(palette), comparison.corpora
-    names, title = [comparison.name_of(corpus) for corpus in corpora], f"Shares under {palette}"
-    if len(corpora) <= _MOST_COLUMNS:
+    cells, title = _cells_by_corpus(comparison, palette), f"Shares under {palette}"
+    if len(cells) <= _MOST_COLUMNS:
+        has_unjudged = any(UNJUDGED_NAME in own for own in cells.values())
+        genres = [*comparison.by_genre(palette), *[UNJUDGED_NAME] * has_unjudged]
         wide: list[list[object]] = [
-            [genre, *map(_with_interval, shares)] for genre, shares in by_genre.items()
+            [genre, *(own.get(genre, _NO_SHARE) for own in cells.values())] for genre in genres
         ]
-        return ["Genre", *names], wide, title
+        return ["Genre", *map(comparison.name_of, cells)], wide, title
     rows: list[list[object]] = [
-        [name, genre, _with_interval(shares[place])]
-        for place, name in enumerate(names)
-        for genre, shares in sorted(by_genre.items(), key=lambda item: -item[1][place].share)
+        [comparison.name_of(corpus), genre, cell]
+        for corpus, own in cells.items()
+        for genre, cell in own.items()
     ]
     return [comparison.by or "Input", "Genre", "Share"], rows, title
+
+
+def _cells_by_corpus(comparison: Comparison, palette: str) -> dict[Corpus, dict[str, str]]:
+    """Each corpus's largest genre comes first, and its unjudged pages last."""
+    cells: dict[Corpus, dict[str, str]] = {corpus: {} for corpus in comparison.corpora}
+    by_genre = comparison.by_genre(palette)
+    for place, corpus in enumerate(comparison.with_shares(palette)):
+        for genre, shares in sorted(by_genre.items(), key=lambda item: -item[1][place].share):
+            cells[corpus][genre] = _with_interval(shares[place])
+    for corpus, basis in comparison.bases_under(palette).items():
+        if basis.unjudged:
+            cells[corpus][UNJUDGED_NAME] = f"{basis.unjudged:5.1%}" + ", so no shares" * (
+                not basis.has_shares
+            )
+    return cells
 
 
 def corpora_table(comparison: Comparison) -> Table:
@@ -54,12 +72,16 @@ def differences_table(comparison: Comparison, most: int) -> Table:
 
 
 def remarks(comparison: Comparison) -> Iterator[str]:
-    if not comparison.differences and comparable_pairs(comparison.corpora):
+    yield from _on_unjudged_pages(comparison)
+    tested = (comparable_pairs(comparison.with_shares(palette.name)) for palette in comparison.palettes)
+    if not comparison.differences and any(tested):
         yield "No difference is larger than chance and the models' errors could make it."
     if len(comparison.corpora) > MOST_COMPARED:
         yield f"Only the {MOST_COMPARED} with the most pages were tested for differences."
     for palette in comparison.palettes:
         bases = [basis for basis in comparison.bases if basis.palette == palette.name]
+        if not comparison.with_shares(palette.name):
+            continue
         if palette.multi_label:
             yield f"Under {palette.name} a page may have several genres, so shares add up to more than 100%."
         if not palette.corrected:
@@ -73,19 +95,30 @@ def remarks(comparison: Comparison) -> Iterator[str]:
                 f"{palette.name} is less sure of {comparison.name_of(odd[0])}{others} than of any mix of its "
                 "training pages, so those shares are less corrected, and their intervals wider."
             )
-        unjudged, corpus = max(zip((b.unjudged for b in bases), comparison.corpora, strict=True), key=_first)
-        if unjudged >= _NOTABLE_SHARE:
-            yield (
-                f"{palette.name} cannot judge {unjudged:.0%} of {comparison.name_of(corpus)}: pages that are "
-                "unreadable or in a language that it does not know. The intervals allow them any genre"
-                + ("." if comparison.by == LANGUAGE else "; --by language sets them apart.")
-            )
         if verdicts := sum(basis.verdicts for basis in bases):
             yield f"The shares under {palette.name} take in {verdicts:,} audit verdicts."
 
 
-def _first(pair: tuple[float, object]) -> float:
-    return pair[0]
+def unjudged_in_brief(comparison: Comparison, palette: str) -> Iterator[str]:
+    bases = comparison.bases_under(palette)
+    if without := [comparison.name_of(corpus) for corpus, basis in bases.items() if not basis.has_shares]:
+        others = f" and {len(without) - _MOST_NAMED:,} more" * (len(without) > _MOST_NAMED)
+        yield f"{palette} cannot judge {', '.join(without[:_MOST_NAMED])}{others}, and gives no shares there."
+    worst = max(comparison.with_shares(palette), key=lambda corpus: bases[corpus].unjudged, default=None)
+    if worst and bases[worst].unjudged >= _NOTABLE_SHARE:
+        yield f"{palette} cannot judge {bases[worst].unjudged:.0%} of {comparison.name_of(worst)}."
+
+
+def _on_unjudged_pages(comparison: Comparison) -> Iterator[str]:
+    facts = [" ".join(unjudged_in_brief(comparison, palette.name)) for palette in comparison.palettes]
+    yield from filter(None, facts)
+    if any(facts):
+        remedy = "Use" if comparison.by == LANGUAGE else "Set them apart with --by language, use"
+        yield (
+            "A model cannot judge pages that are unreadable, or in a language in which it abstains on nearly "
+            "all. They count for no share and no difference, and the intervals allow them any genre. "
+            f"{remedy} another model, or train one on such pages."
+        )
 
 
 def _with_interval(share: Share) -> str:
