@@ -82,7 +82,7 @@ def plan_shards(reading: Reading, least_bytes: float = 0) -> Iterator[Shard]:
             "Only files and folders can be split into shards; write to one file, on this machine."
         )
     files = (file for source in reading.sources for file in reading.files(source))
-    if reading.sample:  # one shard, as each file's share depends on what the others gave
+    if reading.sample:  # one shard, as each file's share depends on what the others hold
         if sources := tuple(files):
             yield Shard(sources, size=0, sample=reading.sample)
         return

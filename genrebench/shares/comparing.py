@@ -10,15 +10,15 @@ from genrebench.core.errors import InputError
 from genrebench.core.progress import track
 from genrebench.io.readers.verdicts import Verdict
 from genrebench.models.model import Model
-from genrebench.models.predictions import PredictionBatch
 from genrebench.shares.auditing import audited
+from genrebench.shares.clustering import with_cluster_error
 from genrebench.shares.competence import with_unjudged_languages
 from genrebench.shares.differences import real_differences
 from genrebench.shares.estimate import Estimate, Estimator
 from genrebench.shares.grouping import SITE
 from genrebench.shares.judged_labels import FoundVerdict, JudgedLabels
 from genrebench.shares.result import AppliedPalette, Basis, Comparison, Corpus, Share
-from genrebench.shares.sample import Groups, SampledPages, Sampler
+from genrebench.shares.sample import Predicted, SampledPages, Sampler
 
 OTHER_GROUPS, NO_GROUP = "(other)", "(unknown)"
 
@@ -44,10 +44,10 @@ class Comparer:
         self._shares: list[Share] = []
         self._bases: list[Basis] = []
 
-    def add(self, input: str, predictions: Iterable[tuple[PredictionBatch, Groups]]) -> None:
+    def add(self, input: str, predictions: Iterable[Predicted]) -> None:
         sampler, judged = Sampler(np.random.default_rng(self._seed)), JudgedLabels(self._verdicts)
-        for batch, groups in track(predictions, "Predicting pages", size_of=lambda pair: len(pair[0])):
-            sampler.add(batch, groups)
+        for batch, groups, clusters in track(predictions, "Predicting pages", size_of=lambda p: len(p.batch)):
+            sampler.add(batch, groups, clusters)
             if self._verdicts:
                 judged.look_through(batch, groups)
         if not sampler.pages:
@@ -120,7 +120,9 @@ class Comparer:
             labelled = opinions.only(~opinions.is_unjudged).labelled
             if verdicts := [each.verdict for each in found if each.model == place]:
                 estimate = audited(estimate, labelled, verdicts, palette=palette, random=random)
-            self._estimates[name][corpus] = estimate = estimate.among(opinions.pages)
+            estimate = estimate.among(opinions.pages)
+            estimate = with_cluster_error(estimate, opinions, pages.clusters, pages.cluster_chances, random)
+            self._estimates[name][corpus] = estimate
             intervals, counted = estimate.intervals(random).tolist(), opinions.labelled
             self._shares += [
                 Share(

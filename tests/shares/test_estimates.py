@@ -44,7 +44,7 @@ def estimator(*held_out, palette=PALETTE):
 
 def estimated(estimator, opinions, same_site=0):
     random = np.random.default_rng(0)
-    estimate = estimator.estimate(opinions, same_site, random)
+    estimate = estimator.estimate(opinions, same_site, random).among(opinions.pages)
     return estimate, *estimate.intervals(random).T
 
 
@@ -85,7 +85,7 @@ def test_error_pages_have_no_genre_and_unjudged_pages_may_have_any(even):
     estimate, low, high = estimated(even, opinions._replace(is_contentless=is_half))
     assert low[3] > 0.45 and high[1] < 0.1
     estimate, low, high = estimated(even, opinions._replace(is_unjudged=is_half))
-    assert estimate.shares[3] >= 0.5 and low[3] == 0 and high[1] > 0.5
+    assert estimate.shares.sum() == pytest.approx(0.5) and low[3] == 0 and (high > 0.5).all()
 
 
 def test_pages_unlike_the_held_out_ones_are_not_corrected_by_them(even):

@@ -42,7 +42,7 @@ _EARLY_HTML = re.compile(
 _MEMBER_START = re.compile(rb"\x1f\x8b\x08|\x28\xb5\x2f\xfd")
 _RECORD_START = re.compile(rb"(?<=\n\r\n)WARC/1\.\d\r\nWARC-|(?<=\n\n)WARC/0\.18\n")
 _RECORD_OPENING = re.compile(rb"WARC/\d|https?://\S+ [\d.]+ \d{12}")
-_SEARCHED_BYTES, _SEARCH_STEP = 2**23, 2**18
+_SEARCH_STEP, _LOOKED_BEHIND = 2**17, 3
 _NO_TYPES = ("", "no-type", "unk", "unknown", "-")
 # Records are passed over in constant memory, so one that is a bomb need not cost those after it.
 _BOMB_ALLOWANCE = 2**32
@@ -71,8 +71,8 @@ def response_in(record: bytes) -> Response | None:
     return None
 
 
-def archive_pages(source: Source, skipped: Counter[str], start_at: int = 0) -> Iterator[Page]:
-    for found in _contents(source, skipped, start_at):
+def archive_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
+    for found in _contents(source, skipped):
         if isinstance(found, Response):
             yield found.page
         else:
@@ -90,25 +90,43 @@ def page_at(file: str, offset: int) -> Page:
     return found.page
 
 
-def record_after(file: str, position: int) -> int | None:
-    """The offset of a record soon after this place. None if there is none, or all are compressed as one."""
+def pages_between(source: Source, skipped: Counter[str], start: int, end: int) -> Iterator[Page]:
+    """Those whose records start in these bytes of the file. Records compressed together count as one."""
+    if (first := record_between(source.location, start, end) if start else 0) is None:
+        return
+    with open_bytes(source.location, _BOMB_ALLOWANCE, first) as stream:
+        for record in read_records(stream, source.location, skipped):
+            is_own_member = not isinstance(stream.raw, Unpacked) or record.offset == stream.raw.member_start
+            if is_own_member and record.offset >= end:
+                return
+            if isinstance(found := _page_of(record, source), Response):
+                yield found.page
+            else:
+                skipped[found] += 1
+
+
+def record_between(file: str, start: int, end: int) -> int | None:
+    """The offset of the first record in these bytes at which reading can begin, if there is one."""
     with open_raw(file) as raw:
         new = decompressor_for(raw, file)
-        raw.seek(position)
-        content, searched = b"", 0
-        while len(content) < _SEARCHED_BYTES and (more := raw.read(_SEARCH_STEP)):
-            content += more
-            for found in (_MEMBER_START if new else _RECORD_START).finditer(content, searched):
+        offset = raw.seek(max(start - _LOOKED_BEHIND, 0))  # of the content
+        content = raw.read(_SEARCH_STEP)
+        while content and offset < end:
+            following = raw.read(_SEARCH_STEP)  # a record's opening may lie across two steps
+            both, searched_to = content + following, min(offset + len(content) + _LOOKED_BEHIND, end)
+            for found in (_MEMBER_START if new else _RECORD_START).finditer(both, max(start - offset, 0)):
+                if offset + found.start() >= searched_to:
+                    break
                 with suppress(Exception):  # those bytes were there by chance; each decompressor has its kinds
-                    start = content[found.start() :]
-                    if _RECORD_OPENING.match(new().decompress(start, HEAD_BYTES) if new else start):
-                        return position + found.start()
-            searched = len(content) - len(more)  # a member may lie across two steps
+                    opening = both[found.start() :]
+                    if _RECORD_OPENING.match(new().decompress(opening, HEAD_BYTES) if new else opening):
+                        return offset + found.start()
+            offset, content = offset + len(content), following
     return None
 
 
-def _contents(source: Source, skipped: Counter[str], start_at: int = 0) -> Iterator[Response | str]:
-    with open_bytes(source.location, _BOMB_ALLOWANCE, start_at) as stream:
+def _contents(source: Source, skipped: Counter[str]) -> Iterator[Response | str]:
+    with open_bytes(source.location, _BOMB_ALLOWANCE) as stream:
         for record in read_records(stream, source.location, skipped):
             yield _page_of(record, source)
 

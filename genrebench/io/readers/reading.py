@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import chain, count, groupby, takewhile, tee
+from itertools import chain, count, groupby, repeat, takewhile, tee
 from typing import Any
 
 from genrebench.core.errors import InputError
@@ -22,7 +22,7 @@ from genrebench.io.readers.hub_dataset import hub_files, hub_rows
 from genrebench.io.readers.input_rows import PageRows
 from genrebench.io.readers.locations import FOLDER, WEB, resolve
 from genrebench.io.readers.objects import as_list, as_page, is_location, is_one_page, is_table, items_of
-from genrebench.io.readers.samples import Sample, is_cheap_to_read_whole
+from genrebench.io.readers.samples import READ_FOR_CERTAIN, Cluster, Sample, is_cheap_to_read_whole
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.table_pages import table_rows
 from genrebench.io.readers.unpacking import DamagedFile
@@ -64,7 +64,7 @@ class Reading:
         return [item for item in self.inputs if isinstance(item, Source)]
 
     def __iter__(self) -> Iterator[Page]:
-        return self._sampled(self.sample) if self.sample else self._pages(self.inputs)
+        return (page for page, _ in self.with_clusters()) if self.sample else self._pages(self.inputs)
 
     def batches(self) -> Iterator[PageBatch]:
         return _in_batches(self, self._objects.keeps_rows)
@@ -125,17 +125,18 @@ class Reading:
         if self.damage:
             raise DamagedFile("\n".join(dict.fromkeys(self.damage)))
 
-    def _sampled(self, sample: Sample) -> Iterator[Page]:
+    def with_clusters(self) -> Iterator[tuple[Page, Cluster]]:
+        """The pages, each with the part of the input from which a sample took it."""
+        if not self.sample:
+            yield from zip(self._pages(self.inputs), repeat(READ_FOR_CERTAIN))
+            return
         inputs = [each for item in self.inputs for each in (self.files(item) if _is_stored(item) else [item])]
         files = list(filter(_is_stored, inputs))
         if is_cheap_to_read_whole(files):
-            yield from sample.of_all(self._pages(inputs))
-            return
-        draws = [(file.name, sample.draw_from(file, self.skipped, self.damage)) for file in files]
-        if others := [item for item in inputs if not _is_stored(item)]:
-            best = sample.lowest_ranked(self._pages(others), sample.size)
-            draws.append(("", partial(sample.lowest_ranked, best)))
-        yield from sample.spread_over(draws)
+            yield from zip(self.sample.of_all(self._pages(inputs)), repeat(READ_FOR_CERTAIN))
+        else:
+            loose = self._pages([item for item in inputs if not _is_stored(item)])
+            yield from self.sample.of_parts(files, loose, self.skipped, self.damage)
 
     def _pages_in(self, source: Source) -> Iterator[Page]:
         for file in self.files(source):

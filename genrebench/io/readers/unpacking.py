@@ -92,6 +92,11 @@ class Unpacked(io.RawIOBase):
         unpacked, stored = self._members[0]
         return stored if position == unpacked else position
 
+    @property
+    def member_start(self) -> int:
+        """The place in the file of the member that holds the position last asked for."""
+        return self._members[0][1]
+
     def readinto(self, buffer: Any) -> int:
         data = b""
         while not data:
