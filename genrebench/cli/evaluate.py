@@ -88,8 +88,6 @@ def _mapping(renames: list[str]) -> dict[str, str]:
 
 
 def _print_evaluation(result: "Evaluation") -> None:
-    from genrebench.benchmark.evaluation.precision import percent_range
-
     print(f"{result.pages:,} pages from {result.sites:,} sites; {result.protocol.description}.")
     print(gold_labels_sentence(result.label_origins))
     for origin in result.protocol.predictions:
@@ -97,6 +95,16 @@ def _print_evaluation(result: "Evaluation") -> None:
             origin.confidence_column
         )
         print(printable(f"{origin.system}: scored the column '{origin.column}'{confidence}."))
+    if result.has_enough_pages:
+        _print_figures(result)
+    _print_genres(result)
+    if result.caveat:
+        print(f"\n{printable(result.caveat)}")
+
+
+def _print_figures(result: "Evaluation") -> None:
+    from genrebench.benchmark.evaluation.precision import percent_range
+
     print()
     first = next((origin.system for origin in result.protocol.predictions), result.protocol.method)
     measures = ("micro-F1", "macro-F1", "exact sets") if result.multi_label else ("accuracy", "macro-F1")
@@ -121,7 +129,6 @@ def _print_evaluation(result: "Evaluation") -> None:
         print(f"Calibration error: {result.calibration_error:.3f}.")
     if rows := [(WORDING[name], s.pages, *figures(s), interval(s)) for name, s in result.by_origin.items()]:
         print_table(("gold labels", "pages", *measures, "95% interval"), rows, "By the labels' origin")
-    _print_genres(result)
 
 
 def _standing(row: "Standing", multi_label: bool) -> list[object]:
@@ -139,8 +146,8 @@ def _standing(row: "Standing", multi_label: bool) -> list[object]:
 def _print_genres(result: "Evaluation") -> None:
     from genrebench.benchmark.evaluation.scores import confusion_among
 
-    by_genre = [(name, s.pages, s.precision, s.recall, s.f1) for name, s in result.per_genre.items()]
-    print_table(("genre", "pages", "precision", "recall", "F1"), by_genre, "By genre")
+    if result.measured_genres:
+        print_table(("genre", "pages", "precision", "recall", "F1"), result.genre_rows(), "By genre")
     genres = result.main_genres
     numbers = [str(number) for number in range(1, len(genres) + 1)]
     rows = zip(numbers, genres, confusion_among(result, genres), strict=True)

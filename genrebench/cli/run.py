@@ -36,20 +36,22 @@ def run(
 def print_run(result: "Run") -> None:
     from genrebench.benchmark.evaluation.precision import percent_range
 
-    scores = result.evaluation.per_genre if result.evaluation else {}
+    scores = result.evaluation.measured_genres if result.evaluation else {}
     f1, crawl = {genre: score.f1 for genre, score in scores.items()}, result.crawl
     rows = [
         (genre, kept, sum(crawl.rejected.get(genre, {}).values()), crawl.sites.get(genre), f1.get(genre))
         for genre, kept in crawl.kept.items()
     ]
     print_table(("Genre", "Kept", "Rejected", "Sites", "F1"), rows, "Pages by genre")
-    if evaluation := result.evaluation:
+    if (evaluation := result.evaluation) and evaluation.has_enough_pages:
         protocol, interval = evaluation.protocol.description, percent_range(evaluation.accuracy_interval)
         if evaluation.multi_label:
             interval = "{:.3f} to {:.3f}".format(*evaluation.micro_f1_interval)
             print(f"\nMicro-F1 in {protocol}: {evaluation.micro_f1:.3f} (95% interval {interval})")
         else:
             print(f"\nAccuracy in {protocol}: {evaluation.accuracy:.1%} (95% interval {interval})")
+    if evaluation and evaluation.caveat:
+        print(printable(evaluation.caveat))
     if result.comparison:
         print_table(*result.comparison.table())
     print(printable(f"\nReport: {result.report}"), flush=True)

@@ -6,6 +6,7 @@ import typer
 import genrebench
 from genrebench.cli.options import InputsArgument, JobsOption, JsonOption, MethodOption, SeedOption
 from genrebench.cli.output import print_json, print_table
+from genrebench.core.progress import printable
 
 if TYPE_CHECKING:
     from genrebench.models.model import Model
@@ -75,11 +76,7 @@ def train(
         return
     _print_genres(model)
     print(f"\nWrote {output} (digest {model.digest}; languages: {', '.join(model.languages) or 'any'}).")
-    if "held_out_accuracy" in model.scores and len(model.pages) > 1:
-        before = ", without the unlabelled" if unlabelled and method == "multiview" else ""
-        print(f"Accuracy on held-out training pages{before}: {model.scores['held_out_accuracy']:.1%}.")
-    if "held_out_micro_f1" in model.scores:
-        print(f"Micro-F1 of their `best_labels`: {model.scores['held_out_micro_f1']:.1%}.")
+    _print_figures(model, ", without the unlabelled" if unlabelled and method == "multiview" else "")
     if model.other_languages:
         print(f"It did well on languages left out in turn, so it labels {len(model.other_languages)} others.")
     if corpora := model.scores.get("held_out_corpora"):
@@ -91,13 +88,35 @@ def train(
 
 
 def _print_genres(model: "Model") -> None:
-    held_out = model.scores.get("held_out_genres")
-    if not held_out:
+    held_out = model.scores.get("held_out_genres", {})
+    if len(_unmeasured_genres(model)) == len(held_out):
         print_table(("genre", "pages"), model.pages.items())
         return
     columns = ("precision", "recall", "labelled")
     rows = (
-        (genre, pages, *(f"{held_out[genre][name]:.0%}" for name in columns))
+        (genre, pages, *(_percent(held_out[genre][name]) for name in columns))
         for genre, pages in model.pages.items()
     )
     print_table(("genre", "pages", "held-out precision", "recall", "gets its label"), rows)
+
+
+def _print_figures(model: "Model", proviso: str) -> None:
+    from genrebench.models.enough_pages import too_few_sentence
+
+    accuracy, unmeasured = model.scores.get("held_out_accuracy"), _unmeasured_genres(model)
+    if accuracy is not None and len(model.pages) > 1:
+        print(f"Accuracy on held-out training pages{proviso}: {accuracy:.1%}.")
+    if (micro_f1 := model.scores.get("held_out_micro_f1")) is not None:
+        print(f"Micro-F1 of their `best_labels`: {micro_f1:.1%}.")
+    if accuracy is None:
+        print(too_few_sentence())
+    elif unmeasured:
+        print(printable(too_few_sentence(unmeasured)))
+
+
+def _unmeasured_genres(model: "Model") -> list[str]:
+    return [genre for genre, own in model.scores.get("held_out_genres", {}).items() if own["recall"] is None]
+
+
+def _percent(share: float | None) -> str | None:
+    return None if share is None else f"{share:.0%}"

@@ -10,7 +10,7 @@ from genrebench.benchmark.evaluation.result import Evaluation
 from genrebench.benchmark.evaluation.scores import Scores
 from genrebench.core.label_origins import WORDING, gold_labels_sentence
 from genrebench.models.precision import PrecisionCurve
-from genrebench.report.blocks import Block, Figure, Paragraph, Section, Stat, Table
+from genrebench.report.blocks import Block, Figure, Notice, Paragraph, Section, Stat, Table
 from genrebench.report.confusion import Confusion
 from genrebench.report.figures import COLOURS, FAINT, MUTED, bar_figure, finish, new_figure
 from genrebench.report.stored_pages import StoredPages
@@ -43,19 +43,27 @@ def confusion_of(evaluation: Evaluation) -> Confusion:
 def accuracy_section(
     evaluation: Evaluation, pages: StoredPages, other_accuracies: Sequence[Block] = ()
 ) -> Section:
-    by_genre = sorted(evaluation.per_genre.items(), key=lambda item: -item[1].f1)
+    confusion = confusion_of(evaluation).figure(pages, caption=_SEVERAL_GENRES * evaluation.multi_label)
+    if not evaluation.has_enough_pages:
+        return Section("Accuracy", [Notice(evaluation.caveat), confusion])
+    by_genre = sorted(evaluation.measured_genres.items(), key=lambda item: -item[1].f1)
     blocks: list[Block] = [
         Paragraph(f"{_summary(evaluation)} {gold_labels_sentence(evaluation.label_origins)}"),
         *_by_origin(evaluation),
         *other_accuracies,
-        confusion_of(evaluation).figure(pages, caption=_SEVERAL_GENRES * evaluation.multi_label),
-        bar_figure({genre: score.f1 for genre, score in by_genre}, "F1 by genre", _F1, "{:.2f}"),
+        confusion,
     ]
+    if by_genre:
+        blocks.append(
+            bar_figure({genre: score.f1 for genre, score in by_genre}, "F1 by genre", _F1, "{:.2f}")
+        )
     if evaluation.precision_curve:
         blocks.append(_coverage_figure(evaluation.precision_curve))
     if evaluation.calibration:
         blocks.append(_calibration_figure(evaluation.calibration))
-    rows = [[genre, s.pages, s.precision, s.recall, s.f1] for genre, s in evaluation.per_genre.items()]
+    if evaluation.caveat:
+        blocks.append(Notice(evaluation.caveat))
+    rows = evaluation.genre_rows()
     blocks.append(
         Table(["Genre", "Pages", "Precision", "Recall", "F1"], rows, "Scores by genre", folded=True)
     )

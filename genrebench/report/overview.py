@@ -95,7 +95,7 @@ def _headlines(overview: Overview) -> Iterator[Stat]:
     if info := overview.benchmark:
         spread = f"{len(info.palette.genres)} genres, {sum(info.sites.values()):,} sites"
         yield Stat("Labelled pages", f"{info.size:,}", spread)
-    if evaluation := overview.evaluation:
+    if (evaluation := overview.evaluation) and evaluation.has_enough_pages:
         yield evaluation_stat(evaluation)
         yield Stat("Macro-F1", f"{evaluation.macro_f1:.3f}", evaluation.protocol.description)
     if overview.comparison and overview.comparison.palettes:

@@ -7,6 +7,7 @@ vague opinions would pass for those of the genre that it knows worst.
 import numpy as np
 from numpy.typing import NDArray
 
+from genrebench.models.scorer import FOREIGN
 from genrebench.shares.opinions import Opinions, chances_of_fitting
 
 _LEAST_DECIDED = 0.1  # of the pages of one language and form
@@ -23,7 +24,9 @@ def with_unjudged_languages(opinions: Opinions, languages: NDArray[np.object_]) 
         kinds = _with_rare_pooled(languages[rows].astype(str))
         for kind in np.unique(kinds):
             alike = rows[kinds == kind]
-            is_unjudged[alike] = is_decided[alike].mean() < _LEAST_DECIDED
+            # A few pages are no reason to doubt a model in a language that it was trained on.
+            if len(alike) >= _LEAST_PAGES or form & FOREIGN:
+                is_unjudged[alike] = is_decided[alike].mean() < _LEAST_DECIDED
     return opinions._replace(is_unjudged=is_unjudged)
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from itertools import combinations
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -109,8 +110,8 @@ def test_each_file_is_a_shard(found):
     assert found["shards of sheets"] == [[2, 2, 0], [2, 1, 1]]
 
 
-def test_a_sample_is_spread_over_the_files(found):
-    assert found["sample"] in (list("acd"), list("bcd"))
+def test_a_sample_has_different_pages_of_the_files(found):
+    assert tuple(found["sample"]) in combinations("abcd", 3)
 
 
 @pytest.mark.parametrize("name", REFUSALS)

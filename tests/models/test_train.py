@@ -184,7 +184,7 @@ def test_without_verdicts_a_precision_never_labels_more_than_the_default(corpora
 
 
 def test_train_prints_one_accuracy(cli, tmp_path):
-    write_rows(tmp_path / "few.jsonl", as_rows(invented_pages(count=4)))
+    write_rows(tmp_path / "few.jsonl", as_rows(invented_pages(count=7)))
     write_rows(tmp_path / "pool.jsonl", as_rows(FRESH))
     printed = cli("train", "few.jsonl", "--unlabelled", "pool.jsonl", "-o", "m", cwd=tmp_path).stdout
     assert (

@@ -1,10 +1,12 @@
 import json
+import random
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import genrebench
+from genrebench.io.readers import sample_parts, samples
 from genrebench.io.tables import write_rows
 from genrebench.shares import sample
 from tests.benchmark.pages import page
@@ -76,14 +78,15 @@ def test_a_large_input_is_sampled_and_small_groups_are_pooled(model, monkeypatch
     assert shares_in(comparison, group="(other)")["shop"] == pytest.approx(0.8, abs=0.2)
 
 
-def test_error_pages_and_foreign_pages_count_as_none(model):
+def test_error_pages_and_foreign_pages_are_told_apart(model):
     finnish = {
         "text": "Tämä on suomenkielinen teksti, jossa kerrotaan kesäisestä matkasta järven rannalle. " * 5
     }
     missing = "<title>404 Not Found</title><h1>Not Found</h1>"
     comparison = genrebench.compare({"fi": [finnish] * 30, "404": [missing] * 30}, models=model, jobs=1)
     none = {row.input: (row.share, row.interval[0] > 0.9) for row in comparison.shares if row.genre is None}
-    assert none == {"fi": (1, False), "404": (1, True)} and not comparison.differences
+    assert none == {"404": (1, True)} and not comparison.differences
+    assert [(basis.unjudged, basis.has_shares) for basis in comparison.bases] == [(1, False), (0, True)]
 
 
 def test_verdicts_correct_the_shares(model, tmp_path):
@@ -114,3 +117,16 @@ def test_wrong_requests_are_explained(model, tmp_path):
     ]:
         with pytest.raises(genrebench.InputError, match=message):
             genrebench.compare(pages, models=model, jobs=1, **options)
+
+
+def test_intervals_allow_for_a_sample_that_comes_from_some_files_only(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(samples, "MOST_BYTES_READ_WHOLE", 0)
+    monkeypatch.setattr(sample_parts, "_PLACES", 10)
+    rows = {
+        genre: [{"html": each.markup()} for each in pages_of(**{genre: 60})] for genre in ("blog", "shop")
+    }
+    for number in range(60):
+        write_rows(tmp_path / f"{number}.jsonl", rows[random.Random(number).choice(["blog", "shop"])])
+    part, whole = (genrebench.compare(tmp_path, models=model, sample=n, jobs=1) for n in (300, 3600))
+    (low, high), truth = part.shares[0].interval, whole.shares[0]
+    assert low < truth.share < high and high - low > 0.45 > 1.5 * (truth.interval[1] - truth.interval[0])

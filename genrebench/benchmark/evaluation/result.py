@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,9 +10,10 @@ from numpy.typing import NDArray
 from genrebench import __version__
 from genrebench.benchmark.evaluation.calibration import CalibrationBin, calibration_bins, calibration_error
 from genrebench.benchmark.evaluation.comparison import Difference, paired_micro_f1_test, paired_test
-from genrebench.benchmark.evaluation.scores import LabelSets, Scores, score_sets
+from genrebench.benchmark.evaluation.scores import GenreScore, LabelSets, Scores, score_sets
 from genrebench.core.label_origins import UNSTATED, count_origins
 from genrebench.core.page import Page
+from genrebench.models.enough_pages import LEAST_OF_A_GENRE, are_enough_in_all, too_few_sentence
 from genrebench.models.estimator import Examples
 from genrebench.models.precision import PrecisionCurve
 
@@ -89,6 +91,30 @@ class Evaluation(Scores):
     calibration_error: float | None = None
     calibration: list[CalibrationBin] = field(default_factory=list)
     precision_curve: PrecisionCurve | None = None
+    has_enough_pages: bool = True  # for the figures of the whole palette to mean something
+    too_few_pages: list[str] = field(default_factory=list)  # the genres whose own figures mean nothing
+
+    @property
+    def measured_genres(self) -> dict[str, GenreScore]:
+        return {genre: own for genre, own in self.per_genre.items() if genre not in self.too_few_pages}
+
+    def genre_rows(self) -> list[list[object]]:
+        """Genre, pages, precision, recall and F1. A figure of too few pages is None."""
+        return [
+            [
+                genre,
+                own.pages,
+                *([None] * 3 if genre in self.too_few_pages else [own.precision, own.recall, own.f1]),
+            ]
+            for genre, own in self.per_genre.items()
+        ]
+
+    @property
+    def caveat(self) -> str:
+        """Which figures rest on too few pages, and what to do. Empty if none does."""
+        if not self.has_enough_pages:
+            return too_few_sentence()
+        return too_few_sentence(self.too_few_pages) if self.too_few_pages else ""
 
 
 @dataclass(frozen=True)
@@ -105,6 +131,7 @@ def summarise(
 ) -> Evaluation:
     palette, ids = tested.palette, [page.id for page in pages]
     origins = np.array([page.label_origin or UNSTATED for page in pages])
+    sizes = tested.memberships.sum(axis=0)
     evaluation = Evaluation(
         **vars(score_sets(tested.memberships, answers.labels, palette.names, tested.sites, ids)),
         protocol=protocol,
@@ -119,6 +146,8 @@ def summarise(
             for origin in count_origins(pages)
             if (origins != origin).any()
         },
+        has_enough_pages=are_enough_in_all(len(pages), int(np.count_nonzero(sizes))),
+        too_few_pages=list(compress(palette.names, sizes < LEAST_OF_A_GENRE)),
     )
     if answers.confidence is None:
         return evaluation

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genrebench.encoders.encoder import Features
+from genrebench.models.enough_pages import LEAST_OF_A_GENRE, are_enough_in_all
 from genrebench.models.folds import make_folds
 from genrebench.models.held_out import HeldOutPages
 from genrebench.models.multiview.fusion import Posterior
@@ -16,6 +17,7 @@ from genrebench.models.scorer import sure_labels
 _FOLDS = 5
 THRESHOLD = 0.6  # most pages above it are far above it
 _LEAST_F1, _LEAST_LABELLED = 0.35, 0.05  # of a genre that counts as learnt
+_LEAST_PAGES_TO_FAIL = 5  # so bad a failure shows on fewer pages than a figure needs
 
 
 def held_out_posterior(fitted: Fitted, training: Training, features: Features) -> Posterior:
@@ -33,15 +35,15 @@ def held_out_posterior(fitted: Fitted, training: Training, features: Features) -
 
 
 def measure(fitted: Fitted, posterior: Posterior) -> None:
-    """Give the scorer its threshold, its precision curve and its scores."""
+    """Give the scorer its threshold, precision curve and scores. A figure of too few pages is None."""
     scorer, truth = fitted.scorer, fitted.held_out.indicators[:, :-1] > 0
     right, inside = truth[np.arange(len(truth)), posterior.probabilities.argmax(axis=1)], truth.any(axis=1)
-    scorer.curve = PrecisionCurve.measure(posterior.confidence, right, within_palette=bool(inside.all()))
+    are_enough = are_enough_in_all(int(inside.sum()), int(truth.any(axis=0).sum()))
+    if are_enough:
+        scorer.curve = PrecisionCurve.measure(posterior.confidence, right, within_palette=bool(inside.all()))
     forms = np.full(len(truth), fitted.form)
     scorer.held_out = HeldOutPages(truth, posterior.probabilities, posterior.confidence, forms).sample()
     scorer.threshold = THRESHOLD
-    if not inside.any():
-        return
     # A page of no genre has a `best` too, but it only counts against the genre if it seems to fit.
     answers = posterior.best_labels & (inside | (posterior.fit >= 0.5))[:, None]
     labels = sure_labels(answers, posterior.probabilities, posterior.confidence, scorer.threshold)
@@ -51,17 +53,18 @@ def measure(fitted: Fitted, posterior: Posterior) -> None:
         "labelled": _share(labels, among=truth),
     }
     scores: dict[str, Any] = {
-        "held_out_accuracy": float(right[inside].mean()),
-        "held_out_genres": {
-            genre: {name: shares[place] for name, shares in by_genre.items()}
-            for place, genre in enumerate(scorer.genres)
-        },
+        "held_out_accuracy": float(right[inside].mean()) if are_enough else None,
+        "held_out_genres": {},
+        "unlearnt_genres": [],
     }
-    scores["unlearnt_genres"] = [
-        genre for genre, shares in scores["held_out_genres"].items() if _is_unlearnt(**shares)
-    ]
+    for place, (genre, pages) in enumerate(zip(scorer.genres, truth.sum(axis=0), strict=True)):
+        own = {name: shares[place] for name, shares in by_genre.items()}
+        scores["held_out_genres"][genre] = own if pages >= LEAST_OF_A_GENRE else dict.fromkeys(own)
+        if pages >= _LEAST_PAGES_TO_FAIL and _is_unlearnt(**own):
+            scores["unlearnt_genres"].append(genre)
     if scorer.parents is not None:
-        scores["held_out_micro_f1"] = float(2 * (answers & truth).sum() / (answers.sum() + truth.sum()))
+        found, given_or_true = (answers & truth).sum(), answers.sum() + truth.sum()
+        scores["held_out_micro_f1"] = float(2 * found / given_or_true) if are_enough else None
     scorer.scores = scores
 
 

@@ -71,6 +71,8 @@ def co_trained(plan: Plan, unlabelled: Features, seed: int) -> MultiViewScorer:
         alone, together = co_training.compare(seed)
         points = 100 * (together - alone)
         change = f"changed cross-validated accuracy on their mix of genres by {points:+.1f} points"
+        if supervised.scores.get("held_out_accuracy") is None:
+            change = "were tried on too few labelled pages to measure a gain"
         if together < alone or not together:
             supervised.note = f"Co-training was dropped: the unlabelled pages {change}."
             return supervised

@@ -13,6 +13,7 @@ from genrebench.encoders.encoder import Features, View
 from genrebench.encoders.santini.encoder import PROFILE, profiles_in
 from genrebench.encoders.santini.sets import SETS, FeatureSet
 from genrebench.encoders.santini.vocabulary import learn_vocabulary
+from genrebench.models.enough_pages import are_enough_in_all
 from genrebench.models.estimator import Examples, GenreClassifier
 from genrebench.models.folds import make_folds
 from genrebench.models.precision import PrecisionCurve
@@ -46,8 +47,9 @@ class SantiniClassifier(GenreClassifier):
             fallback = ", ".join(np.array(scorer.genres)[~unanimous])
             scorer.note = f"Two sets of three suffice for {fallback}, on which three never agreed."
         scorer.calibration = _fit_logistic(sureness(held_out), is_right)
-        scorer.curve = PrecisionCurve.measure(scorer.confidence(held_out), is_right, within_palette=True)
-        scorer.scores = {"held_out_accuracy": float(is_right.mean())}
+        if are_enough := are_enough_in_all(len(is_right), len(scorer.genres)):
+            scorer.curve = PrecisionCurve.measure(scorer.confidence(held_out), is_right, within_palette=True)
+        scorer.scores = {"held_out_accuracy": float(is_right.mean()) if are_enough else None}
         return scorer
 
     def learn_sets(self, examples: Examples) -> SantiniScorer:
