@@ -74,7 +74,7 @@ def measure(
     random = np.random.default_rng(0)
     for kind, rows in mixes(truth, estimator.model.palette.names, size):
         mix, true = pages.only(rows), truth[rows].mean(axis=0)
-        opinions = with_unjudged_languages(mix.by_model[0], mix.languages)
+        opinions = with_unjudged_languages(mix.by_model[0], mix.languages, estimator)
         estimate = estimator.estimate(opinions, mix.same_site(), random).among(size)
         low, high = estimate.intervals(random)[:-1].T
         guesses = (

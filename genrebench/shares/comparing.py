@@ -99,7 +99,7 @@ class Comparer:
         same_site = 1.0 if is_one_site else pages.same_site()
         self._corpora.append(corpus)
         for place, (name, estimator) in enumerate(self._estimators.items()):
-            opinions = with_unjudged_languages(pages.by_model[place], pages.languages)
+            opinions = with_unjudged_languages(pages.by_model[place], pages.languages, estimator)
             unjudged = float(opinions.is_unjudged.mean())
             basis = Basis(
                 input=corpus.input,

@@ -7,27 +7,36 @@ vague opinions would pass for those of the genre that it knows worst.
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.models.scorer import FOREIGN
+from genrebench.shares.estimate import Estimator
 from genrebench.shares.opinions import Opinions, chances_of_fitting
 
-_LEAST_DECIDED = 0.1  # of the pages of one language and form
+# Of the pages of one language and form.
+_LEAST_DECIDED, _LEAST_DECIDED_WITH_UNKNOWN_ERRORS = 0.1, 0.25
 _LEAST_PAGES = 30  # languages with fewer are tried together
 _RARE = ""
 
 
-def with_unjudged_languages(opinions: Opinions, languages: NDArray[np.object_]) -> Opinions:
+def with_unjudged_languages(
+    opinions: Opinions, languages: NDArray[np.object_], estimator: Estimator
+) -> Opinions:
     """Whole languages are set aside, since keeping only the sure pages would favour the plain genres."""
-    is_unjudged, is_decided = opinions.is_unjudged.copy(), _are_decided(opinions)
-    has_opinion = ~opinions.is_unjudged & ~opinions.is_contentless
+    is_unjudged, has_opinion = opinions.is_unjudged.copy(), ~opinions.is_unjudged & ~opinions.is_contentless
     for form in np.unique(opinions.forms[has_opinion]):
         rows = np.flatnonzero(has_opinion & (opinions.forms == form))
         kinds = _with_rare_pooled(languages[rows].astype(str))
         for kind in np.unique(kinds):
             alike = rows[kinds == kind]
-            # A few pages are no reason to doubt a model in a language that it was trained on.
-            if len(alike) >= _LEAST_PAGES or form & FOREIGN:
-                is_unjudged[alike] = is_decided[alike].mean() < _LEAST_DECIDED
+            is_unjudged[alike] = not _can_judge(estimator, opinions.only(alike))
     return opinions._replace(is_unjudged=is_unjudged)
+
+
+def _can_judge(estimator: Estimator, alike: Opinions) -> bool:
+    decided = float(_are_decided(alike).mean())
+    if not alike.is_foreign.any():  # a few pages are no reason to doubt it in a language of its training
+        return decided >= _LEAST_DECIDED or alike.pages < _LEAST_PAGES
+    if _LEAST_DECIDED <= decided < _LEAST_DECIDED_WITH_UNKNOWN_ERRORS:
+        return bool(estimator.estimate(alike, 0, np.random.default_rng(0)).uncorrected < 0.5)
+    return decided >= _LEAST_DECIDED
 
 
 def _are_decided(opinions: Opinions) -> NDArray[np.bool_]:

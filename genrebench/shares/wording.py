@@ -92,7 +92,7 @@ def remarks(comparison: Comparison) -> Iterator[str]:
         elif odd := [c for c, b in zip(comparison.corpora, bases, strict=True) if b.uncorrected > _MUCH]:
             others = f" and {len(odd) - 1:,} more" * (len(odd) > 1)
             yield (
-                f"{palette.name} is less sure of {comparison.name_of(odd[0])}{others} than of any mix of its "
+                f"{palette.name} finds {comparison.name_of(odd[0])}{others} unlike any mix of its "
                 "training pages, so those shares are less corrected, and their intervals wider."
             )
         if verdicts := sum(basis.verdicts for basis in bases):
@@ -115,8 +115,8 @@ def _on_unjudged_pages(comparison: Comparison) -> Iterator[str]:
     if any(facts):
         remedy = "Use" if comparison.by == LANGUAGE else "Set them apart with --by language, use"
         yield (
-            "A model cannot judge pages that are unreadable, or in a language in which it abstains on nearly "
-            "all. They count for no share and no difference, and the intervals allow them any genre. "
+            "A model cannot judge pages that are unreadable, or in a language of which it labels few. "
+            "They count for no share and no difference, and the intervals allow them any genre. "
             f"{remedy} another model, or train one on such pages."
         )
 

@@ -37,7 +37,7 @@ def by_file(urls):
 @pytest.fixture
 def all_is_large(monkeypatch):
     monkeypatch.setattr(samples, "MOST_BYTES_READ_WHOLE", 0)
-    monkeypatch.setattr(sample_parts, "BYTES_WORTH_A_REQUEST", 5000)
+    monkeypatch.setattr(sample_parts, "LEAST_BYTES_TO_SEEK_IN", 2000)
     monkeypatch.setattr(download_requests, "SECONDS_BETWEEN_REQUESTS", 0)
 
 

@@ -147,13 +147,13 @@ def test_a_rerun_redoes_only_what_changed_and_takes_in_audits(whole, web, tmp_pa
 
 def test_overlapping_genres_run_from_the_recipe_to_the_pages_behind_a_cell(web, tab, tmp_path):
     sites = [web.site({"/": page(f"Both {n}", body="".join(MARKS.values()))}).url() for n in range(3)]
-    sources = [write_list(tmp_path, f"{g}.txt", members(web, g, 5) + sites, genre=g) for g in MARKS]
+    sources = [write_list(tmp_path, f"{g}.txt", members(web, g, 9) + sites, genre=g) for g in MARKS]
     recipe = write_recipe(tmp_path, [*sources, open_source(web, tmp_path)], palette={"overlap": True})
     result = genrebench.run(recipe, tmp_path / "out", jobs=1)
-    assert (result.benchmark.size, result.benchmark.label_origins) == (13, {"source": 13})
+    assert (result.benchmark.size, result.benchmark.label_origins) == (21, {"source": 21})
     assert {genre: score.pages for genre, score in result.evaluation.per_genre.items()} == {
-        "blog": 8,
-        "shop": 8,
+        "blog": 12,
+        "shop": 12,
     }
     assert genrebench.load_model(result.model).palette.multi_label
     assert "blog+shop" not in result.report.read_text("utf-8")
@@ -168,7 +168,7 @@ def test_overlapping_genres_run_from_the_recipe_to_the_pages_behind_a_cell(web, 
 def test_few_sites_and_no_unlabelled_source_end_well(web, cli, tmp_path):
     recipe = write_recipe(tmp_path, labelled_sources(web, tmp_path, sites=2, pages=2))
     done = cli("run", recipe, "-o", tmp_path / "out", "--jobs=1")
-    assert "Accuracy in" in done.stdout
+    assert "Too few pages are held out to measure accuracy" in done.stdout
     assert "Nothing was predicted" in (tmp_path / "out" / "report.html").read_text("utf-8")
 
 

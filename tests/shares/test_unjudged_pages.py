@@ -10,6 +10,7 @@ from pydantic import TypeAdapter
 import genrebench
 from genrebench.report.shares import write_comparison
 from genrebench.shares import wording
+from genrebench.shares.competence import with_unjudged_languages
 from genrebench.shares.result import Comparison
 from tests.shares.test_estimates import estimated, estimator, opinions_on
 
@@ -23,12 +24,13 @@ def texts(corpora):
 @pytest.fixture(scope="module")
 def by_language(texts):
     pages = [page for own in texts.values() for page in own]
-    return genrebench.compare(pages, models=["santini7", "registers"], by="language", jobs=1)
+    return genrebench.compare(pages, models=["santini7", "modern", "registers"], by="language", jobs=1)
 
 
 def test_a_language_in_which_a_model_abstains_gets_no_share_and_no_difference(by_language):
     with_shares = {(share.palette, share.group) for share in by_language.shares}
-    assert with_shares == {("santini7", "en"), *(("registers", code) for code in ("en", "tr", "id"))}
+    multilingual = {("registers", code) for code in ("en", "tr", "id")}
+    assert with_shares - {("modern", "id")} == {("santini7", "en"), ("modern", "en"), *multilingual}
     assert not [each for each in by_language.differences if each.palette == "santini7"]
     assert {(basis.palette, basis.group) for basis in by_language.bases if basis.has_shares} == with_shares
 
@@ -51,6 +53,14 @@ def test_such_pages_are_set_aside_in_a_mixed_input_too(texts, tmp_path):
     assert all(share.interval[1] > share.share + 0.2 for share in shares.values())
     genrebench.compare(texts["tr"], tmp_path / "r.html", models="santini7", jobs=1)
     assert "gives no shares there" in (tmp_path / "r.html").read_text("utf-8")
+
+
+def test_a_foreign_language_with_few_labels_is_judged_only_if_the_known_errors_hold():
+    known, languages = estimator(opinions_on([500] * 3, seed=9)), np.full(900, "tr", object)
+    for sizes, is_judged in (([300] * 3, True), ([900], False)):
+        opinions = opinions_on(sizes, form=4)[0]
+        few_labels = opinions._replace(labels=opinions.best_labels & (np.arange(900) < 150)[:, None])
+        assert (with_unjudged_languages(few_labels, languages, known).is_unjudged != is_judged).all()
 
 
 def test_errors_of_other_languages_make_no_large_correction():

@@ -22,7 +22,7 @@ from genrebench.io.readers.rows import open_parquet
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote
 
-BYTES_WORTH_A_REQUEST = 2**21
+LEAST_BYTES_TO_SEEK_IN = 2**21  # fewer are better read through than jumped over
 
 _PLACES, _PAGES_OF_A_PLACE = 100, 1000  # a sample comes from so many places, or more if it is very large
 _LEAST_PLACES, _RUNS_OF_A_LOCAL_PLACE = 20, 10
@@ -35,6 +35,11 @@ class Part(NamedTuple):
     read: Callable[[Counter[str]], Iterator[Page]]
     chance: float  # that it is read
     cluster: str  # parts of one name were chosen or passed over together
+
+
+class _Piece(NamedTuple):
+    read: Callable[[Counter[str]], Iterator[Page]]
+    chance: float  # once its file is chosen
 
 
 class Plan(NamedTuple):
@@ -90,20 +95,15 @@ class PartChooser:
             del chances[file]
         return chances
 
-    def _pieces(self, file: int, rate: float, places: float) -> list["_Piece"]:
+    def _pieces(self, file: int, rate: float, places: float) -> list[_Piece]:
         """At least this share of a file, from about so many places in it."""
         source, guess = self._files[file], self._guess(file)
-        if rate < 1 and guess.seekable_bytes >= BYTES_WORTH_A_REQUEST:
+        if rate < 1 and guess.seekable_bytes >= LEAST_BYTES_TO_SEEK_IN:
             if source.format == "parquet":
-                return _row_groups(source, rate, _affordable(places, guess), self._random)
+                return _row_groups(source, guess, rate, places, self._random)
             if source.format == "archive" and (runs := _runs(source, guess, rate, places, self._random)):
                 return runs
         return [_Piece(partial(read_pages, source), 1)]
-
-
-class _Piece(NamedTuple):
-    read: Callable[[Counter[str]], Iterator[Page]]
-    chance: float  # once its file is chosen
 
 
 def _is_one_page(file: Source) -> bool:
@@ -115,11 +115,8 @@ def _is_optional(file: Source) -> bool:
     return file.format in (*FILE_FORMATS, "hub")
 
 
-def _affordable(places: float, guess: Guess) -> float:
-    return min(places, max(guess.seekable_bytes / BYTES_WORTH_A_REQUEST, _LEAST_PLACES))
-
-
-def _row_groups(file: Source, rate: float, places: float, random: Random) -> list[_Piece]:
+def _row_groups(file: Source, guess: Guess, rate: float, places: float, random: Random) -> list[_Piece]:
+    places = min(places, max(guess.seekable_bytes / LEAST_BYTES_TO_SEEK_IN, _LEAST_PLACES))
     with open_parquet(file.location) as parquet:
         rows = [parquet.metadata.row_group(group).num_rows for group in range(parquet.num_row_groups)]
     rows_before = [0, *accumulate(rows)]
@@ -139,12 +136,13 @@ def _runs(archive: Source, guess: Guess, rate: float, places: float, random: Ran
     There are none if the archive is better read through, or can only be.
     """
     size, stretches_for_a_run = guess.seekable_bytes, int(1 / rate)
-    if is_remote(archive.location):
-        runs = math.ceil(_affordable(places, guess))
-        is_worthwhile = runs * BYTES_WORTH_A_REQUEST <= size
-    else:
-        runs, is_worthwhile = math.ceil(places * _RUNS_OF_A_LOCAL_PLACE), True
-    if not is_worthwhile or stretches_for_a_run < 2 or not _can_be_entered(archive, size):
+    affordable = size // LEAST_BYTES_TO_SEEK_IN
+    runs = min(math.ceil(places * (1 if is_remote(archive.location) else _RUNS_OF_A_LOCAL_PLACE)), affordable)
+    if (
+        runs < min(int(places), _LEAST_PLACES)
+        or stretches_for_a_run < 2
+        or not _can_be_entered(archive, size)
+    ):
         return []
     stretches, pieces = runs * stretches_for_a_run, []
     for run in range(runs):
@@ -156,8 +154,8 @@ def _runs(archive: Source, guess: Guess, rate: float, places: float, random: Ran
 
 def _can_be_entered(archive: Source, size: int) -> bool:
     """Not if it is compressed as a whole."""
-    start = min(size // 2, BYTES_WORTH_A_REQUEST // 4)
-    return record_between(archive.location, start, start + BYTES_WORTH_A_REQUEST) is not None
+    start = min(size // 2, LEAST_BYTES_TO_SEEK_IN // 4)
+    return record_between(archive.location, start, start + LEAST_BYTES_TO_SEEK_IN) is not None
 
 
 def _run(archive: Source, start: int, end: int, skipped: Counter[str]) -> Iterator[Page]:
