@@ -73,7 +73,7 @@ def test_only_run_writes_the_results_of_a_run(tmp_path, name, write):
 def test_verdicts_on_another_model_set_no_threshold_until_the_remedy_is_followed(cli, tmp_path):
     model, labels = tmp_path / "my.model", tmp_path / "labels.jsonl"
     old, new = tmp_path / "old.verdicts.jsonl", tmp_path / "new.verdicts.jsonl"
-    genrebench.train(PAGES, model, name="mine", jobs=1)
+    genrebench.train(collection(genres=("blog", "shop")), model, name="mine", jobs=1)
     labelled = [row for row in genrebench.predict(PAGES, labels, models=model, jobs=1) if row["label"]]
     write_verdicts(old, [Verdict(row["id"], "right", "mine", row["label"], 0.2, "older") for row in labelled])
     (tmp_path / "a.html").write_bytes(PAGES[0].html)
