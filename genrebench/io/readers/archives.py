@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from io import BufferedReader, BytesIO
+from math import inf
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
@@ -44,7 +45,7 @@ _EARLY_HTML = re.compile(
 _MEMBER_START = re.compile(rb"\x1f\x8b\x08|\x28\xb5\x2f\xfd")
 _RECORD_START = re.compile(rb"(?<=\n\r\n)WARC/1\.\d\r\nWARC-|(?<=\n\n)WARC/0\.18\n")
 _RECORD_OPENING = re.compile(rb"WARC/\d|https?://\S+ [\d.]+ \d{12}")
-_SEARCHED_BYTES, _SEARCH_STEP = 2**23, 2**18
+_SEARCH_STEP, _LOOKED_BEHIND = 2**17, 3
 _NO_TYPES = ("", "no-type", "unk", "unknown", "-")
 # Records are passed over in constant memory, so one that is a bomb need not cost those after it.
 _BOMB_ALLOWANCE = 2**32
@@ -73,12 +74,8 @@ def response_in(record: bytes) -> Response | None:
     return None
 
 
-def archive_pages(source: Source, skipped: Counter[str], start_at: int = 0) -> Iterator[Page]:
-    for found in _contents(source, skipped, start_at):
-        if isinstance(found, Response):
-            yield found.page
-        else:
-            skipped[found] += 1
+def archive_pages(source: Source, skipped: Counter[str]) -> Iterator[Page]:
+    return _pages_among(_contents(source, skipped), skipped)
 
 
 def page_at(file: str, offset: int) -> Page:
@@ -92,24 +89,43 @@ def page_at(file: str, offset: int) -> Page:
     return found.page
 
 
-def record_after(file: str, position: int) -> int | None:
-    """The offset of a record soon after this place. None if there is none, or all are compressed as one."""
+def pages_between(source: Source, skipped: Counter[str], start: int, end: int) -> Iterator[Page]:
+    """Those whose records start in these bytes of the file. Records compressed together count as one."""
+    if (first := record_between(source.location, start, end) if start else 0) is not None:
+        yield from _pages_among(_contents(source, skipped, first, end), skipped)
+
+
+def record_between(file: str, start: int, end: int) -> int | None:
+    """The offset of the first record in these bytes at which reading can begin, if there is one."""
     with open_raw(file) as raw:
         new = decompressor_for(raw, file)
-        raw.seek(position)
-        content, searched = b"", 0
-        while len(content) < _SEARCHED_BYTES and (more := raw.read(_SEARCH_STEP)):
-            content += more
-            for found in (_MEMBER_START if new else _RECORD_START).finditer(content, searched):
+        offset = raw.seek(max(start - _LOOKED_BEHIND, 0))  # of the content
+        content = raw.read(_SEARCH_STEP)
+        while content and offset < end:
+            following = raw.read(_SEARCH_STEP)  # a record's opening may lie across two steps
+            both, searched_to = content + following, min(offset + len(content) + _LOOKED_BEHIND, end)
+            for found in (_MEMBER_START if new else _RECORD_START).finditer(both, max(start - offset, 0)):
+                if offset + found.start() >= searched_to:
+                    break
                 with suppress(Exception):  # those bytes were there by chance; each decompressor has its kinds
-                    start = content[found.start() :]
-                    if _RECORD_OPENING.match(new().decompress(start, HEAD_BYTES) if new else start):
-                        return position + found.start()
-            searched = len(content) - len(more)  # a member may lie across two steps
+                    opening = both[found.start() :]
+                    if _RECORD_OPENING.match(new().decompress(opening, HEAD_BYTES) if new else opening):
+                        return offset + found.start()
+            offset, content = offset + len(content), following
     return None
 
 
-def _contents(source: Source, skipped: Counter[str], start_at: int = 0) -> Iterator[Response | str]:
+def _pages_among(contents: Iterator[Response | str], skipped: Counter[str]) -> Iterator[Page]:
+    for found in contents:
+        if isinstance(found, Response):
+            yield found.page
+        else:
+            skipped[found] += 1
+
+
+def _contents(
+    source: Source, skipped: Counter[str], start_at: int = 0, end: float = inf
+) -> Iterator[Response | str]:
     """A page that `select` wrote waits for the next record, which holds its other columns."""
     waiting: Response | None = None
     with open_bytes(source.location, _BOMB_ALLOWANCE, start_at) as stream:
@@ -120,6 +136,11 @@ def _contents(source: Source, skipped: Counter[str], start_at: int = 0) -> Itera
                     yield earlier._replace(page=with_row(earlier.page, row, source)) if row else earlier
                     if row:
                         continue
+                is_own_member = (
+                    not isinstance(stream.raw, Unpacked) or record.offset == stream.raw.member_start
+                )
+                if is_own_member and record.offset >= end:
+                    return
                 found = _page_of(record, source)
                 if isinstance(found, Response) and _PAGE_HEADER_KEY in record.headers:
                     waiting = found
