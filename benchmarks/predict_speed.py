@@ -14,6 +14,7 @@ import genrebench
 from benchmarks.corpora import corpus
 from benchmarks.timing import best_seconds, cpu_seconds, use_one_core
 from genrebench.cli.output import print_table
+from genrebench.core.page_batch import in_batches
 from genrebench.models.model import SHIPPED
 
 FLOOR, PEER = "lexbor's parse alone", "rs-trafilatura"
@@ -27,10 +28,12 @@ def main() -> None:
     use_one_core()
     pages = list(genrebench.read(corpus(options.corpus)))
     models = [genrebench.load_model(name) for name in SHIPPED]
+    batches = [batch.in_utf8() for batch in in_batches(pages)]  # as they are for the parser
     works: dict[str, Callable[[], object]] = {
         FLOOR: lambda: all(LexborHTMLParser(page.html or b"") for page in pages),
         "predict, one model": lambda: genrebench.predict(pages, models=models[:1], jobs=1),
         "predict, all shipped palettes": lambda: genrebench.predict(pages, models=models, jobs=1),
+        "of which the fingerprints": lambda: [batch.fingerprints() for batch in batches],
     }
     if find_spec("rs_trafilatura"):
         from rs_trafilatura import extract

@@ -4,18 +4,23 @@ Run: python -m benchmarks.rejections
 """
 
 import time
+from collections import Counter
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import pyarrow.parquet as pq
+from selectolax.lexbor import LexborHTMLParser
 
+import genrebench
 from benchmarks.corpora import corpus
 from genrebench.cli.output import print_table
 from genrebench.core.page import Page
-from genrebench.document.document import parse
+from genrebench.document.document import as_document, parse
 from genrebench.document.quality import defect_of
 
 CORPORA = ("ki04", "wcxb-dev")
+PLACEHOLDERS = ("<p>Loading…</p>", "<div id=app></div>", "<div class=spinner></div>")
 
 # Model-labelled: pages that were read and found to have the defect, by the start of their id.
 # Any other rejection, also of one of these for another reason, counts as wrong.
@@ -74,6 +79,21 @@ def measure(file: Path) -> Result:
     return Result(len(times), rejections, sorted(times)[len(times) // 2] * 1e6)
 
 
+def shells_found(file: Path) -> Counter[str]:
+    """Real menus and footers around each placeholder, and under "pages" how many were tried."""
+    found = Counter[str]()
+    for page in islice(genrebench.read(file), 0, None, 3):
+        tree = LexborHTMLParser(page.markup())
+        if len(mains := tree.css("main")) != 1:
+            continue
+        found["pages"] += 1
+        for placeholder in PLACEHOLDERS:
+            mains[0].inner_html = placeholder
+            shell = as_document(f"{tree.html}<script src=app.js></script>")
+            found[placeholder] += defect_of(shell) == "script_shell"
+    return found
+
+
 def main() -> None:
     results = {name: measure(corpus(name)) for name in CORPORA}
     for name, result in results.items():
@@ -89,6 +109,9 @@ def main() -> None:
         ],
         "Summary",
     )
+    shells = shells_found(corpus("wcxb-dev"))
+    title = f"Of {shells.pop('pages')} pages whose <main> was emptied"
+    print_table(("placeholder", "rejected as shells"), shells.items(), title)
 
 
 if __name__ == "__main__":

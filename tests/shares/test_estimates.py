@@ -8,7 +8,7 @@ import pytest
 from scipy.special import expit, softmax
 
 from genrebench.core.palette import Genre, Palette
-from genrebench.io.readers.verdicts import Verdict
+from genrebench.ledger.annotations import Verdict
 from genrebench.models.held_out import HeldOutPages
 from genrebench.shares.auditing import audited
 from genrebench.shares.differences import real_differences
