@@ -149,6 +149,15 @@ def test_a_verdict_stays_in_its_palette(two_palettes):
     assert (alone.palettes[0].total.precision, alone.ignored) == (1, 1)
 
 
+def test_a_verdict_stays_in_your_own_palette_when_another_is_audited_alone(tmp_path):
+    predictions = saved(tmp_path / "p.csv", [{"id": "a", "palette": name, "label": "blog"} for name in "xy"])
+    for palette, verdict in [("x", "right"), ("y", "wrong")]:
+        sheet = saved(tmp_path / f"{palette}.csv", [{"id": "a", "verdict": verdict}])
+        genrebench.audit(predictions, verdicts=sheet, palette=palette, output=tmp_path / "v.jsonl")
+    standing = {each.palette: each.verdict for each in read_verdicts(tmp_path / "v.jsonl")}
+    assert standing == {"x": "right", "y": "wrong"}
+
+
 def test_build_asks_which_palettes_verdicts_to_apply(two_palettes, tmp_path):
     pages, predictions, verdicts = two_palettes
     with pytest.raises(InputError, match="under modern and ki04"):

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import ClassVar
 
 from genrebench.benchmark.health.result import stored_health
-from genrebench.benchmark.replacing import DROPPED_FILE
 from genrebench.core.errors import InputError, suggest
 from genrebench.core.fingerprints import key_of
 from genrebench.core.label_origins import MODEL, PERSON
 from genrebench.core.label_sets import names_in
-from genrebench.core.matching import Match, PageIndex, PageKey, match
+from genrebench.core.matching import PageIndex, PageKey
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre, Palette
 from genrebench.core.progress import track
@@ -21,11 +20,10 @@ from genrebench.io.label_folder.labelling import Labelling, is_label_folder
 from genrebench.io.label_folder.pile import Pile
 from genrebench.io.label_folder.reading import with_label
 from genrebench.io.readers.benchmark_folder import benchmark_info, is_benchmark, read_benchmark
-from genrebench.io.readers.cells import as_labels
 from genrebench.io.readers.predictions import Prediction, genres_of_predictions, read_predictions
-from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.streams import plain_name
 from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS
+from genrebench.labelling.auditing.dropped_pages import dropped_pages
 from genrebench.labelling.auditing.finding_pages import pages_among, pages_in_files
 from genrebench.ledger.annotations import NO_GENRE, Label, Verdict
 from genrebench.ledger.repairs import as_collected, with_inferred_first_labels
@@ -59,8 +57,10 @@ class Labels:
         palettes = set()
         for row in track(self._rows(keys, verdicts), "Reading labels"):
             palettes.add(row.palette)
-            if self.only_palette in (None, row.palette):
+            if self.only_palette is None:
                 yield row
+            elif self.only_palette == row.palette:  # another name may be that of a palette that is left out
+                yield replace(row, may_be_renamed=False)
         if not palettes:
             raise InputError(
                 f"{self.path} holds no predictions or labels; give what `predict` or `label` wrote."
@@ -130,28 +130,11 @@ class BenchmarkLabels(_FolderLabels):
         return benchmark_info(self.path).palette
 
     def dropped(self, ledger: Sequence[Verdict]) -> list[Prediction]:
-        """The list names those of the last build, and the ledger those of any."""
-        name, known = self.palette.name, PageIndex[PageKey]()
-        labels: dict[PageKey, set[str]] = {}
-        for verdict in (each for each in ledger if each.label and each.verdict == "wrong"):
-            key = next(iter(known.find(verdict.key).items), verdict.key)
-            known.add(key, key)
-            labels.setdefault(key, set()).add(str(verdict.label))
-        for row in read_rows(listing, ["reason"]) if (listing := self.path / DROPPED_FILE).is_file() else ():
-            if row["reason"] == "judged_wrong":
-                listed = PageKey(row["id"], row.get("url"))
-                if not known.find(listed).items:
-                    labels[listed] = as_labels(row["label"])
-        return [self._dropped_page(name, key, wrong, ledger) for key, wrong in labels.items()]
-
-    @staticmethod
-    def _dropped_page(palette: str, key: PageKey, wrong: set[str], ledger: Sequence[Verdict]) -> Prediction:
-        own = [verdict for verdict in ledger if match(key, verdict.key) >= Match.ID and verdict.label]
-        corrections = {verdict.correct_label for verdict in own}
-        first = [str(verdict.label) for verdict in own[:1]]
-        collected = (wrong | {str(verdict.label) for verdict in own}) - corrections | set(first)
-        row = _row_of(key, palette, collected)
-        return replace(row, corrections=tuple(sorted(wrong - collected)))
+        name = self.palette.name
+        return [
+            replace(_row_of(page.key, name, page.labels), corrections=tuple(sorted(page.corrections)))
+            for page in dropped_pages(self.path, ledger)
+        ]
 
     def suspects(self) -> list[tuple[str, str]]:
         if (health := stored_health(benchmark_info(self.path))) is None:

@@ -42,6 +42,7 @@ class AuditTask(Task):
     store: VerdictStore
     shows_evidence: bool  # false for predictions, whose pages may carry the evidence for another label
     _history: list[_Given] = field(default_factory=list)
+    _judged_at_size: dict[int, dict[Prediction, JudgedPage]] = field(default_factory=dict)
 
     def summarise(self) -> Audit:
         return summarise(self.labels, self.store.read(), self.store.path)
@@ -96,8 +97,14 @@ class AuditTask(Task):
         self.store.restate({old: list(map(restated, new)) for old, new in updates.items()})
 
     def _judged(self) -> dict[Prediction, JudgedPage]:
-        pages = self.labels.judged_pages(self.store.read())
-        return {row: page for page in pages for row in page.rows.values()}
+        """Worked out anew whenever the file has grown, as another audit may be adding to it."""
+        size = self.store.path.stat().st_size if self.store.path.is_file() else 0
+        if (judged := self._judged_at_size.get(size)) is None:
+            pages = self.labels.judged_pages(self.store.read())
+            judged = {row: page for page in pages for row in page.rows.values()}
+            self._judged_at_size.clear()
+            self._judged_at_size[size] = judged
+        return judged
 
     def _settlement(self, row: Prediction) -> Settlement[Verdict]:
         page = self._judged().get(row)
