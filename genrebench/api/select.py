@@ -89,9 +89,14 @@ def select(
     refuse_overlap(path, [model, predictions, verdicts])
     if is_folder:
         check_folder(path, text_folder.KIND if is_texts else KIND)
-    else:
-        check_file(path, written_as.file_kind)
     names = named_columns().names
+    if is_texts:
+        metadata = path / text_folder.METADATA_FILE
+        refuse_added_columns(metadata, reading, {*names.replaced, text_folder.FILE_COLUMN})
+    elif not is_folder:
+        if written_as.name != "warc":
+            refuse_added_columns(path, reading, names.replaced)
+        check_file(path, written_as.file_kind)
     dropped = {column_name(name) for typed in as_list(drop) for name in typed.split(",")} - {""}
     refuse_unknown_drops(dropped, reading)
 
@@ -106,13 +111,6 @@ def select(
         own_palette=own_palette,
     )
     labeller = asked.labeller()
-    also_added = names.replaced | ({"label_origin"} if labeller else set())
-    if is_texts:
-        refuse_added_columns(
-            path / text_folder.METADATA_FILE, reading, {*also_added, text_folder.FILE_COLUMN}
-        )
-    elif not is_folder and written_as.name != "warc":
-        refuse_added_columns(path, reading, also_added)
     criteria = Criteria(
         keep=asked.genres_to_keep(labeller),
         languages=language_codes(as_list(languages)),

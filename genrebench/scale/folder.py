@@ -23,6 +23,10 @@ COUNTS_FOLDER = ".counts"
 
 _DRAFT_NAME = re.compile(r"[.\d]+draft\.")  # left by a run that was killed
 _SHARD_NAME = re.compile(r"[^.].*-\d{5}-(?P<digest>[0-9a-f]{16})(-cut)?\.(parquet|jsonl|warc\.gz)")
+# `datasets` would load only the shards with such a word in lower case, each as that split.
+_SPLIT_WORD = re.compile(
+    r"(?<![A-Za-z])(train(ing)?|val(id(ation)?)?|dev|test(ing)?|eval(uation)?)(?![A-Za-z])"
+)
 # Version 0.1 wrote these, and other programs take them for a part of the table.
 _OLD_NOTES = (".empty.*.parquet", ".empty.*.jsonl", ".empty.*.warc.gz", f"{COUNTS_FOLDER}/*.counts")
 
@@ -124,6 +128,7 @@ def _name(shard: Shard, settings: str) -> str:
     ]
     digest = hashlib.sha256(repr((__version__, settings, shard.sample, inputs)).encode()).hexdigest()
     title = re.sub(r"[^A-Za-z0-9.]+", "-", first.name)[-80:].strip(".-") or "pages"
+    title = _SPLIT_WORD.sub(lambda word: word[0].capitalize(), title)
     return f"{title}-{first.row_groups.start if first.row_groups else 0:05}-{digest[:16]}"
 
 

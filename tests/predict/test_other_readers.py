@@ -167,3 +167,16 @@ def test_a_benchmarks_other_columns_and_exported_table_open_everywhere(tmp_path)
         {"id": row["id"], "words": int(row["words"])} for row in read_rows(tmp_path / "texts/metadata.csv")
     ]
     assert_opens_everywhere(tmp_path / "texts/metadata.csv", listed)
+
+
+def test_shards_named_like_splits_are_all_loaded(tmp_path):
+    for name in ("dev-blog", "news", "train"):
+        write_rows(tmp_path / f"{name}.jsonl", [{"id": name, "text": "Words."}])
+    select(sorted(tmp_path.glob("*.jsonl")), tmp_path / "shards")
+    for reader, rows in rows_by_reader(tmp_path / "shards", "parquet").items():
+        assert {row["id"] for row in rows} == {"dev-blog", "news", "train"}, reader
+
+
+def test_a_nested_boolean_stays_one_beside_a_fraction(tmp_path):
+    select(one_file_each(tmp_path, [{"meta": {"a": True}}, {"meta": {"a": 2.5}}]), tmp_path / "a.parquet")
+    assert pq.read_table(tmp_path / "a.parquet")["meta"].to_pylist() == ['{"a":true}', '{"a":2.5}']

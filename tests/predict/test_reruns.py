@@ -34,6 +34,19 @@ def test_a_column_that_the_user_added_is_never_lost(tmp_path, name, format, colu
     assert next(read_rows(table))[column] == "mine"
 
 
+def test_nor_are_labels_that_the_user_filled_in(tmp_path):
+    select(ROWS, output := tmp_path / "a.parquet")
+    pd.read_parquet(output).assign(label="mine").to_parquet(output)
+    with pytest.raises(InputError, match="'label', which is not the input's"):
+        select(ROWS, output)
+
+
+def test_a_table_without_a_checksum_may_have_a_models_labels(tmp_path):
+    select(PAGES, output := tmp_path / "a.parquet", model="modern", jobs=1)
+    pd.read_parquet(output).to_parquet(output)
+    assert select(PAGES, output, jobs=1).kept == len(PAGES)
+
+
 def test_nor_is_one_added_by_a_program_that_keeps_the_metadata(tmp_path):
     select(ROWS, output := tmp_path / "a.parquet")
     pq.write_table(pq.read_table(output).add_column(0, "notes", [["a", "b"]]), output)

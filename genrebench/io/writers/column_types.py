@@ -24,7 +24,7 @@ def typed(cells: list[Any], from_pandas: bool = False) -> pa.Array:
     with suppress(*NOT_OF_ONE_TYPE):
         if not _keys_vary([cell for cell in cells if isinstance(cell, dict | list)]):
             array = to_arrow_array(cells, None, from_pandas)
-            if opens_everywhere(array.type):
+            if opens_everywhere(array.type) and not _has_lost_booleans(cells, array):
                 return array
     return as_strings(cells)
 
@@ -66,6 +66,19 @@ def as_strings(cells: list[Any]) -> pa.Array:
         for cell in cells
     ]
     return to_arrow_array(texts, pa.string())
+
+
+def _has_lost_booleans(cells: list[Any], array: pa.Array) -> bool:
+    """Inside nested values too, Arrow makes 1.0 of True beside a fraction."""
+    if not (array.type.num_fields and any(map(pa.types.is_floating, _parts(array.type)))):
+        return False
+    return _count_booleans(cells) != _count_booleans(array.to_pylist())
+
+
+def _count_booleans(cell: Any) -> int:
+    if isinstance(cell, dict | list):
+        return sum(map(_count_booleans, cell.values() if isinstance(cell, dict) else cell))
+    return isinstance(cell, bool)
 
 
 def _keys_vary(nested: list[Any]) -> bool:

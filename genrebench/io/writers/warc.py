@@ -1,6 +1,7 @@
 """WARC: a record for each page, and after it a `metadata` record with its row as JSON."""
 
 import json
+import re
 import uuid
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -22,6 +23,7 @@ from genrebench.io.writers.output_batch import OutputBatch
 
 _SOFTWARE = "software: genrebench select"
 _INFO_BYTES = 1024
+_UNIX_TIME = re.compile(r"[0-9]{10}([0-9]{3}|\.[0-9]+)?")  # in seconds or milliseconds
 
 
 def pack(output: OutputBatch) -> list[bytes]:
@@ -82,10 +84,12 @@ def _date_header(fetched_at: str | None) -> dict[str, str]:
 
 
 def _moment(text: str) -> datetime:
-    """In ISO 8601, or as the Wayback Machine or HTTP writes it."""
+    """In ISO 8601, in Unix time, or as the Wayback Machine or HTTP writes it."""
     if text.isdigit() and len(text) == len("YYYYMMDDhhmmss"):
         return datetime.strptime(text, "%Y%m%d%H%M%S")
-    return datetime.fromisoformat(text) if text[:4].isdigit() else parsedate_to_datetime(text)
+    if _UNIX_TIME.fullmatch(text):
+        return datetime.fromtimestamp(int(text[:10]), UTC)
+    return datetime.fromisoformat(text.upper()) if text[:4].isdigit() else parsedate_to_datetime(text)
 
 
 def _in_one_line(value: str) -> str:

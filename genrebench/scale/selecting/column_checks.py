@@ -1,5 +1,6 @@
 """What `select` refuses before its work, because the input has no such column."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping
 from itertools import islice, tee
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from genrebench.core.errors import InputError, suggest
+from genrebench.core.label_origins import MODEL
 from genrebench.core.page_batch import BATCH_PAGES
 from genrebench.io.outputs.kinds import refusal
 from genrebench.io.outputs.layouts import SIGNS_OF_ANOTHER_FORMAT, layout_of
@@ -16,11 +18,13 @@ from genrebench.io.readers.input_rows import PAGE_FIELDS, column_names_in, row_o
 from genrebench.io.readers.locations import WEB
 from genrebench.io.readers.objects import as_page, items_of
 from genrebench.io.readers.reading import Reading, batches_of
+from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote, suffix_of
 from genrebench.io.writers.output_batch import LAST_COLUMN
 
-_ADDED_BY_SELECT = {"id", "label", "labels", "confidence", "text", LAST_COLUMN}
+_ADDED_BY_SELECT = {"id", "labels", "confidence", "text", LAST_COLUMN}
+_OTHER_PLACES_OF_LABELS = {"genre", "labels", "metadata"}
 _SHOWN_BY_FIRST_BATCH = (".parquet", ".csv", ".tsv", ".warc", ".wet", ".arc")
 _BATCHES_SEARCHED, _REMOTE_FILES_SEARCHED = 100, 20
 
@@ -43,10 +47,12 @@ def refuse_added_columns(table: Path, reading: Reading, also_added: Collection[s
             return
         columns = layout_of(table).columns
     except SIGNS_OF_ANOTHER_FORMAT:
-        raise InputError(f"{table} {refusal('selection')}") from None
+        columns = []
+    if LAST_COLUMN not in columns:
+        raise InputError(f"{table} {refusal('selection')}")
     # Version 0.1 or another program saved it. Nothing is lost if each column comes from this input.
-    known = _ADDED_BY_SELECT.union(also_added)
-    doubtful = {name: _names_in_input(name) for name in columns if known.isdisjoint(_names_in_input(name))}
+    known = {*_ADDED_BY_SELECT, *_label_columns_of_a_model(table), *also_added}
+    doubtful = {name: _names_in_input(name) for name in columns if not _is_among(name, known)}
     found = _input_columns(reading, until=lambda found: all(found & names for names in doubtful.values()))
     for name in (name for name, names in doubtful.items() if not found & names):
         raise InputError(
@@ -55,12 +61,25 @@ def refuse_added_columns(table: Path, reading: Reading, also_added: Collection[s
         )
 
 
+def _label_columns_of_a_model(table: Path) -> tuple[str, ...]:
+    """Labels that no model gave were filled in by the user, unless the input has them."""
+    columns = ("label", "label_origin")
+    for row in read_rows(table, only=(*columns, LAST_COLUMN)):
+        if row.get("label_origin") != (MODEL if row.get("label") else None):
+            return ()
+    return columns
+
+
+def _is_among(name: str, known: set[str]) -> bool:
+    return re.sub("^(input_)+", "", column_name(name)) in known or column_name(name) in known
+
+
 def _names_in_input(name: str) -> set[str]:
     """What a column may have been called before it was set aside."""
     names = {name := column_name(name)}
     while name.startswith("input_"):
         names.add(name := name.removeprefix("input_"))
-    return names
+    return names | _OTHER_PLACES_OF_LABELS if name == "label" else names
 
 
 def _input_columns(reading: Reading, until: Callable[[set[str]], bool]) -> set[str]:
