@@ -73,8 +73,9 @@ def audit(
     if isinstance(pages, Iterator):
         pages = list(pages)  # they are read twice
     with claim_file(export, _SHEET), claim_file(report, report_kind("audit")):
-        sheet = signed(read_with_hashes(verdicts, queue), annotator) if reads_sheet and verdicts else None
-        ledger = store.read() if uses_store else []
+        ledger, sheet = store.read() if uses_store else [], None
+        if reads_sheet and verdicts:
+            sheet = signed(read_with_hashes(verdicts, queue, ledger), annotator)
         known = [*ledger, *(row.annotation for row in sheet.rows)] if sheet else ledger
         keys = None if pages is None else keys_of_judged(read(pages), known)
         doubted = labels.suspects() if suspects and verdicts is None else ()
@@ -150,7 +151,7 @@ def _read_back(
     if store:
         store.restate(labels.restatements(ledger))
         store.extend(news.added)
-        say(f"{len(news.added):,} new verdicts are saved in {store.path}.")
+        say(f"New verdicts saved in {store.path}: {len(news.added):,}.")
     return summarise(labels, [*ledger, *news.added, *strays], store.path if store else Path(sheet.path))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from genrebench.api.inputs import Inputs, as_list, folders_among, palette_and_mask, read
 from genrebench.benchmark.content import key_in_benchmarks
-from genrebench.core.fingerprints import quick_key_of
+from genrebench.core.fingerprints import key_of
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.progress import quietly, say
@@ -52,7 +52,7 @@ class CorrectedInputs:
         verdicts, palette = self._repairs
         changes = Counter[str]()
         for page in pages:
-            after = repaired(page, verdicts.on([quick_key_of(page)]), palette) if page.labels else page
+            after = repaired(page, verdicts.on([key_of(page)]), palette) if page.labels else page
             if after is None or after.labels != page.labels:
                 changes["corrected" if after else "left out"] += 1
             if after:

@@ -80,17 +80,15 @@ def assemble(pages: Iterable[Page], plan: Plan, folder: Path, jobs: int | None =
         name_own_sites(entries, plan.earlier)
         given = _given_splits(entries, plan)
         palette = _palette_of(entries, plan)
-        if plan.settings.roll_up:
-            for entry in entries:
-                entry.page = rolled_up_page(entry.page, palette)
-            unreadable = [replace(drop, page=rolled_up_page(drop.page, palette)) for drop in unreadable]
-            palette = rolled_up_palette(palette)
+        final_palette = rolled_up_palette(palette) if plan.settings.roll_up else palette
         cleaner = Cleaner(plan.settings, plan.audits, palette)
         kept = cleaner.clean(entries, spool)
+        if plan.settings.roll_up:
+            unreadable = [replace(drop, page=rolled_up_page(drop.page, palette)) for drop in unreadable]
         drops = sorted(unreadable + cleaner.drops, key=lambda drop: (drop.reason, drop.page.id, repr(drop)))
         if not kept:
             raise _nothing_left(drops)
-        palette = palette.for_label_sets(entry.page.labels for entry in kept)
+        palette = final_palette.for_label_sets(entry.page.labels for entry in kept)
         for entry in kept:
             entry.page = with_split(with_parents(entry.page, palette), given, seed)
         # Shuffled, so that a reader that streams meets all genres from the start.

@@ -7,6 +7,7 @@ from dataclasses import replace
 from w3lib.url import canonicalize_url
 
 from genrebench.benchmark.duplicates import group_copies
+from genrebench.benchmark.hierarchy import rolled_up_page
 from genrebench.benchmark.settings import Settings
 from genrebench.benchmark.spool import Drop, Entry, Spool
 from genrebench.core.label_origins import SOURCE
@@ -14,6 +15,7 @@ from genrebench.core.label_sets import main_genre_sizes, rarest_main_genres
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.benchmark_folder import SPLITS
+from genrebench.ledger.annotations import Verdict
 from genrebench.ledger.repairs import repaired
 from genrebench.ledger.tying import Audits, TiedVerdicts
 from genrebench.ledger.verdicts import final_verdicts
@@ -33,10 +35,11 @@ REASONS = {
 
 
 class Cleaner:
+    verdicts: TiedVerdicts  # once it has cleaned
+
     def __init__(self, settings: Settings, audits: Audits, palette: Palette) -> None:
         self.drops: list[Drop] = []
         self._settings, self._audits, self._palette = settings, audits, palette
-        self.verdicts = TiedVerdicts(Audits(), (), palette)
 
     def clean(self, entries: Iterable[Entry], spool: Spool) -> list[Entry]:
         ordered = sorted(entries, key=_precedence)
@@ -45,7 +48,7 @@ class Cleaner:
         if self._palette.multi_label:
             _join_sources(copies)
         self.verdicts = TiedVerdicts(self._audits, ((each.key, each.page) for each in ordered), self._palette)
-        groups = [self._without_wrong_labels(group) for group in copies]
+        groups = list(map(self._repaired, copies))
         kept = [self._original_of(group) for group in self._without_conflicts(filter(None, groups))]
         if languages := self._settings.languages:
             kept = self._keep(kept, lambda entry: entry.traits.language in languages, "language")
@@ -64,9 +67,21 @@ class Cleaner:
             if entry.page.label == (verdict.label if verdict.verdict == "right" else verdict.correct_label)
         }
 
-    def _without_wrong_labels(self, group: list[Entry]) -> list[Entry]:
-        if not (verdicts := self.verdicts.on(entry.key for entry in group)):
-            return group
+    def _repaired(self, group: list[Entry]) -> list[Entry]:
+        verdicts = self.verdicts.on(entry.key for entry in group)
+        if not self._settings.roll_up:
+            return self._without_wrong_labels(group, verdicts)
+        subgenres = self._palette.parents.keys()
+        on_subgenres = [
+            each for each in verdicts if not subgenres.isdisjoint((each.label, each.correct_label))
+        ]
+        kept = self._without_wrong_labels(group, on_subgenres)
+        for entry in group:
+            entry.page = rolled_up_page(entry.page, self._palette)
+        on_parents = [verdict for verdict in verdicts if verdict not in on_subgenres]
+        return self._without_wrong_labels(kept, on_parents)
+
+    def _without_wrong_labels(self, group: list[Entry], verdicts: list[Verdict]) -> list[Entry]:
         pages = {entry: repaired(entry.page, verdicts, self._palette) for entry in group}
         for entry, page in pages.items():
             entry.page = page or entry.page

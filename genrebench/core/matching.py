@@ -69,7 +69,8 @@ def match(first: PageKey, second: PageKey) -> Match:
     if has_same_url:
         return Match.ID if has_same_id else Match.ADDRESS
     is_of_other_file = first.input and second.input and first.input != second.input
-    if (first.url and second.url) or (is_of_other_file and is_positional(first.id)):
+    has_unlike_hashes = first.hashes and second.hashes  # of the two kinds, which cannot be compared
+    if (first.url and second.url) or (is_positional(first.id) and (is_of_other_file or has_unlike_hashes)):
         return Match.CONTRADICTED
     return Match.ID
 
@@ -124,8 +125,8 @@ class PageIndex(Generic[T]):
 
 def contradiction_message(count: int, things: str) -> str:
     return (
-        f"Not used: {count:,} {things} that share an id or address with a page here, "
-        "but were given for other content or fit several pages."
+        f"{things.capitalize()} that have the id or address of a page here, but are not known to be about "
+        f"its content, and so are not used: {count:,}."
     )
 
 

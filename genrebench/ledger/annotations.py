@@ -63,6 +63,7 @@ class Verdict(Annotation):
     population: int | None = None  # the pages with this label that the sample was drawn from
     sampled: bool = True  # false if the page was drawn from the labels of another model, and shares this one
     correct_label: str | None = None  # for a wrong label, the genre that the page has instead
+    id_in_sheet: str | None = None  # if that was a row number, and all that the sheet knew of the page
 
     @property
     def key(self) -> PageKey:
@@ -84,6 +85,10 @@ class Verdict(Annotation):
     @property
     def correction(self) -> str | None:
         return self.correct_label
+
+    def vouches_for(self, confidence: float | None) -> bool:
+        """Format 2 had no fingerprint. The very same confidence shows a prediction to be of its page."""
+        return self.fingerprint is None and confidence is not None and confidence == self.confidence
 
     def on_label(self, label: str | None) -> Self:
         """For a verdict that did not say which label it judges."""

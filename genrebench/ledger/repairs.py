@@ -45,8 +45,8 @@ def with_inferred_first_labels(page: Page, verdicts: Sequence[Verdict], palette:
     """Before format 4, a benchmark kept no record of what it repaired."""
     if page.before_repair:
         return page
-    finals = final_verdicts(verdicts).values()
-    removed = [each for each in finals if each.verdict == "wrong" and each.label not in (None, *page.labels)]
+    finals, absent = final_verdicts(verdicts).values(), set(palette.names) - page.labels
+    removed = [each for each in finals if each.verdict == "wrong" and each.label in absent]
     was_corrected = (page.evidence or "").startswith(_CORRECTED)
     if not removed or not (was_corrected or palette.multi_label):
         return page

@@ -5,11 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, NamedTuple, Self
 
-from genrebench.ledger.annotations import A, in_order, latest_time, time_after
+from genrebench.core.matching import is_positional
+from genrebench.ledger.annotations import A, Verdict, in_order, latest_time, time_after
 
 UNRECORDED = "unrecorded"  # stands for the sheet in formats that did not name it
 
-_SHARE_OF_A_COPY = 0.9  # of an earlier sheet's answers, which a renamed or extended copy repeats
+_SHARE_OF_A_COPY, _FEWEST_OF_A_COPY = 0.8, 4  # the answers that two sheets must share
 
 
 class SheetRow(NamedTuple, Generic[A]):
@@ -21,7 +22,7 @@ class SheetRow(NamedTuple, Generic[A]):
 @dataclass(frozen=True)
 class Sheet(Generic[A]):
     path: str
-    name: str  # which tells it from other files, also ones of the same name
+    name: str  # the file's, and after a space what tells it from others of that name
     rows: Sequence[SheetRow[A]]
     is_prefilled: bool = False  # whether an export holds the answers given until then
 
@@ -34,7 +35,7 @@ class Sheet(Generic[A]):
 @dataclass(frozen=True)
 class News(Generic[A]):
     added: list[A]
-    changed: int  # of those, the ones that replace another answer of their annotator
+    changed: int  # of those, the ones without a name that replace another answer without one
     outdated: int  # rows left out, whose annotator has changed the answer since
     overruled: int  # of those added, the ones that differ from a ruling, which stays
 
@@ -42,8 +43,8 @@ class News(Generic[A]):
         remarks = []
         if self.changed:
             remarks.append(
-                f"Earlier answers under the same name that {path} replaces: {self.changed:,}. "
-                "Give each person their own --annotator."
+                f"Earlier answers without a name that {path} replaces: {self.changed:,}. "
+                "If several people answer, name each with --annotator or in a column `annotator`."
             )
         if self.outdated:
             remarks.append(
@@ -73,9 +74,23 @@ def news_in(sheet: Sheet[A], ledger: Sequence[A]) -> News[A]:
             outdated += is_change
         else:
             added.append(replace(annotation, at=now, sheet=sheet.name))
-            changed += is_change
+            changed += is_change and annotation.annotator is None
             overruled += history.overrules(annotation)
     return News(added, changed, outdated, overruled)
+
+
+def with_pages_as_first_read(sheet: Sheet[Verdict], ledger: Iterable[Verdict]) -> Sheet[Verdict]:
+    """A row that knows its page only by a row number stays with the page that had that number then."""
+    earlier = {each.id_in_sheet: each for each in ledger if each.sheet == sheet.name and each.id_in_sheet}
+
+    def pinned(verdict: Verdict) -> list[Verdict]:
+        if verdict.key.hashes or verdict.url or not is_positional(verdict.id):
+            return [verdict]
+        first = earlier.get(verdict.id, verdict)
+        verdict = replace(verdict, fingerprint=first.fingerprint, content_sha256=first.content_sha256)
+        return [replace(verdict, id_in_sheet=verdict.id)]
+
+    return sheet.mapped(pinned)
 
 
 def signed(sheet: Sheet[A], annotator: str | None) -> Sheet[A]:
@@ -101,6 +116,10 @@ class _History(Generic[A]):
                 opinions = by_sheet[annotation.sheet, annotation.annotator]
                 opinions.setdefault(annotation.question, set()).add(annotation.opinion)
         self._copied = {source for source, opinions in by_sheet.items() if self._is_copy(source[0], opinions)}
+        unsigned = by_sheet[sheet.name, None]
+        self._was_read_unsigned = all(
+            row.annotation.opinion in unsigned.get(row.annotation.question, ()) for row in sheet.rows
+        )
 
     def own(self, annotation: A) -> list[A]:
         """The entries that it would follow: its annotator's votes, or anyone's rulings."""
@@ -135,11 +154,12 @@ class _History(Generic[A]):
             for each in self._by_question[annotation.question]
             if each.queue == annotation.queue and (row.as_of is None or (each.at or "") > row.as_of)
         ]
-        # The name may have been left out this time.
+        # The name may have been left out this time, or the time before.
+        names = (annotation.annotator, None) if self._was_read_unsigned else (annotation.annotator,)
         of_file = [
             each
             for each in since_export
-            if each.sheet == self._sheet.name and annotation.annotator in (None, each.annotator)
+            if each.sheet == self._sheet.name and (annotation.annotator is None or each.annotator in names)
         ]
         of_copied = [
             each
@@ -149,7 +169,12 @@ class _History(Generic[A]):
         return any(each.opinion == annotation.opinion for each in of_file[-1:] or of_copied)
 
     def _is_copy(self, name: str, earlier: dict[Hashable, set[Hashable]]) -> bool:
+        """Whether this sheet is an earlier one that was renamed, moved, extended, cut or slightly edited."""
         own = [row.annotation for row in self._sheet.rows]
-        repeated = {each.question for each in own if each.opinion in earlier.get(each.question, ())}
-        size = min(len(earlier), len(own)) if name == UNRECORDED else len(earlier)
-        return len(repeated) >= max(2, _SHARE_OF_A_COPY * size)
+        repeated = len({each.question for each in own if each.opinion in earlier.get(each.question, ())})
+        if name == UNRECORDED:
+            return repeated >= 2 and repeated == min(len(earlier), len(own))
+        has_same_name = name.rpartition(" ")[0] == self._sheet.name.rpartition(" ")[0]
+        if repeated == len(earlier) and (repeated >= 2 or has_same_name):
+            return True
+        return repeated >= max(_FEWEST_OF_A_COPY, _SHARE_OF_A_COPY * min(len(earlier), len(own)))

@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from genrebench.core.matching import Found, PageIndex, PageKey, contradiction_message
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.ledger.annotations import Verdict, in_order
+from genrebench.ledger.palettes import under_palette
 from genrebench.ledger.repairs import as_collected
 from genrebench.ledger.sheets import Sheet, news_in
-from genrebench.ledger.verdicts import one_palette, standing, with_known_correction
+from genrebench.ledger.verdicts import standing, with_known_correction
 
 _ROW_ID = re.compile(r"(?P<file>.+):(?P<row>[0-9]+)", re.DOTALL)
 
@@ -23,6 +24,7 @@ class Audits:
     saved: Sequence[Verdict] = ()  # in the benchmark that is being built again
     inherited: Sequence[Sheet[Verdict]] = ()  # from the benchmarks among the inputs
     given: Sequence[Sheet[Verdict]] = ()
+    shipped_genres: Mapping[str, Collection[str]] = field(default_factory=dict)  # by palette
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -36,7 +38,9 @@ class TiedVerdicts:
     def __init__(self, audits: Audits, pages: Iterable[tuple[PageKey, Page]], palette: Palette) -> None:
         self._pages = list(pages) if audits.verdicts else []
         labels = (page.labels | as_collected(page).labels for _, page in self._pages)
-        self._genres = set(palette.names).union(*labels)
+        self._labels = set[str]().union(*labels)
+        self._genres = palette.with_ancestors(self._labels.union(palette.names))
+        self._corrections = {verdict.correct_label for verdict in audits.verdicts}
         self._index = PageIndex[int]()
         for place, (key, _) in enumerate(self._pages):
             self._index.add(key, place)
@@ -49,17 +53,18 @@ class TiedVerdicts:
         for sheet in audits.inherited:  # also those on dropped pages, which still count in an audit
             self._take_in(sheet.mapped(self._tied))
         for sheet in audits.given:
-            self._take_in(self._on_own_palette(sheet, palette.name))
+            self._take_in(self._on_labels(sheet, palette.for_labels(self._labels), audits))
 
-        self._by_content = defaultdict[str | None, list[tuple[int, Verdict]]](list)
-        for place, verdict in enumerate(in_order(self.ledger)):
-            self._by_content[verdict.fingerprint].append((place, verdict))
+        self.ledger = in_order(self.ledger)
+        self._places = defaultdict[str, set[int]](set)  # in the ledger, by hash
+        for place, verdict in enumerate(self.ledger):
+            for content in verdict.key.hashes:
+                self._places[content].add(place)
 
     def on(self, copies: Iterable[PageKey]) -> list[Verdict]:
         """The verdicts on a page, of which there may be several copies."""
-        contents = {key.fingerprints[0] for key in copies if key.fingerprints}
-        found = [entry for content in contents for entry in self._by_content.get(content, ())]
-        return [verdict for _, verdict in sorted(found, key=lambda entry: entry[0])]
+        places = {place for key in copies for each in key.hashes for place in self._places.get(each, ())}
+        return [self.ledger[place] for place in sorted(places)]
 
     def _take_in(self, sheet: Sheet[Verdict]) -> None:
         news = news_in(sheet, self.ledger)
@@ -67,18 +72,28 @@ class TiedVerdicts:
         self.added += news.added
         self.remarks += news.remarks(sheet.path)
 
-    def _on_own_palette(self, sheet: Sheet[Verdict], name: str) -> Sheet[Verdict]:
-        on_labels = [row.annotation for row in sheet.rows if self._is_on_label(row.annotation)]
-        palette = one_palette(on_labels, name, sheet.path)
+    def _on_labels(self, sheet: Sheet[Verdict], palette: Palette, audits: Audits) -> Sheet[Verdict]:
+        """The verdicts of a file that judge a label of these pages. The others are counted."""
+        given = len(sheet.rows)
+        sheet = under_palette(sheet, palette, self._is_on_label, audits.shipped_genres)
+        sheet = sheet.mapped(lambda verdict: [verdict] if self._is_of_use(verdict) else [])
+        if idle := given - len(sheet.rows):
+            self.remarks.append(
+                f"Verdicts in {sheet.path} that are on other pages, labels or palettes: {idle:,}."
+            )
 
         def tie(verdict: Verdict) -> list[Verdict]:
-            if verdict.palette not in (None, palette) or not self._find(verdict).items:
-                return []
             if verdict.model and verdict.queue == "sample":  # drawn from a model's labels, not from these
                 verdict = replace(verdict, queue="suspects")
             return self._tied(verdict)
 
         return sheet.mapped(tie)
+
+    def _is_of_use(self, verdict: Verdict) -> bool:
+        """A label that a correction gave can be judged too."""
+        if self._is_on_label(verdict):
+            return True
+        return bool(self._find(verdict).items) and verdict.label in self._corrections
 
     def _is_on_label(self, verdict: Verdict) -> bool:
         pages = (self._pages[place][1] for place in self._find(verdict).items)

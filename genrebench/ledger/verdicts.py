@@ -77,26 +77,6 @@ def with_known_correction(verdict: Verdict, genres: Collection[str]) -> Verdict:
     return replace(verdict, correct_label=alike.pop()).on_label(verdict.label)
 
 
-def one_palette(on_labels: Sequence[Verdict], name: str, file: str) -> str | None:
-    """The palette that a file's verdicts on some pages' labels are under, if the file has several.
-
-    Palettes share names of genres, such as `article`, without meaning the same.
-    """
-    genres = defaultdict[str, set[str | None]](set)
-    for verdict in on_labels:
-        if verdict.palette:
-            genres[verdict.palette].add(verdict.label)
-    if name in genres:
-        return name
-    fullest = [palette for palette in genres if all(own <= genres[palette] for own in genres.values())]
-    if genres and len(fullest) != 1:
-        raise InputError(
-            f"{file} judges these labels under {' and '.join(genres)}. Save those of one palette with "
-            f"`genrebench audit PREDICTIONS --palette NAME --verdicts {file} -o NEW_FILE`, and give that."
-        )
-    return fullest[0] if fullest else None
-
-
 def sampling_weights(verdicts: Sequence[Verdict]) -> list[float]:
     """How many pages each verdict stands for, as a sample takes rare labels as often as common ones."""
     judged = Counter((v.palette, v.label, v.sampled) for v in verdicts)

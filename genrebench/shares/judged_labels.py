@@ -16,6 +16,7 @@ class _Label(NamedTuple):
     palette: str
     genre: str
     group: str | None
+    confidence: float
 
 
 class FoundVerdict(NamedTuple):
@@ -39,21 +40,30 @@ class JudgedLabels:
                 continue
             for model, columns in enumerate(batch.by_model):
                 for genre in compress(columns.genres, columns.label_set("labels")[place]):
-                    self._pages.add(PageKey.of(*names), _Label(model, columns.palette, genre, groups[place]))
+                    self._pages.add(
+                        PageKey.of(*names),
+                        _Label(
+                            model, columns.palette, genre, groups[place], float(columns.confidence[place])
+                        ),
+                    )
 
     def found(self) -> list[FoundVerdict]:
         found = []
         for verdict in self._verdicts:
             labels = [
-                label
-                for label in dict.fromkeys(self._pages.find(verdict.key).items)
-                if _speaks_of(verdict, label)
+                label for label in dict.fromkeys(self._labels_of(verdict)) if _speaks_of(verdict, label)
             ]
             if len({label.genre for label in labels}) == 1:  # a bare id may leave open which is meant
                 found += [
                     FoundVerdict(each.model, each.group, verdict.on_label(each.genre)) for each in labels
                 ]
         return found
+
+    def _labels_of(self, verdict: Verdict) -> list[_Label]:
+        named = self._pages.find(PageKey(verdict.id, verdict.url)).items
+        return self._pages.find(verdict.key).items or [
+            each for each in named if verdict.vouches_for(each.confidence)
+        ]
 
 
 def _speaks_of(verdict: Verdict, label: _Label) -> bool:

@@ -77,6 +77,38 @@ def test_a_second_annotator_brings_back_a_page_that_the_first_had_dropped(bench)
     assert bench.rebuilt() == ["blog"]
 
 
+def test_a_tie_between_corrections_can_be_settled_after_its_page_was_dropped(bench):
+    bench.judge(TO_SHOP, annotator="ann")
+    bench.judge({"correct_label": "faq"}, annotator="bo")
+    assert bench.rebuilt() is None
+    assert list(exported(bench.folder, bench.place / "a.csv", disagreements=True, pages=bench.source)) == [
+        ("p0", "blog")
+    ]
+    genrebench.audit(bench.folder, export=bench.place / "b.csv", disagreements=True)
+    [row] = read_rows(bench.place / "b.csv")
+    bench.judge(row | TO_SHOP)
+    assert bench.rebuilt() == ["shop"]
+
+
+def test_a_typed_row_number_stays_with_its_page_and_so_does_the_sample(bench):
+    given = saved(
+        bench.place / "given.csv", [{"id": bench.id, **TO_SHOP}, {"id": "nowhere", "verdict": "wrong"}]
+    )
+    assert build(bench.source, bench.folder, verdicts=given).warnings[-1].endswith("or palettes: 1.")
+    before = exported(bench.folder, bench.place / "a.csv", per_genre=1).keys()
+    saved(bench.source, texts(2, "new")[1:] + texts())
+    assert labels_in(build(bench.source, bench.folder, verdicts=given).folder)["new1"] == ["faq"]
+    after = exported(bench.folder, bench.place / "b.csv", per_genre=1).keys()
+    assert after - before <= {("new1", "faq")}
+
+
+def test_train_applies_a_verdict_to_a_copy_that_differs_in_white_space(bench):
+    bench.judge(TO_SHOP)
+    rows = [*texts(), {"text": text("p0").replace("  ", "\n"), "label": "blog"}]
+    model = genrebench.train(rows, verdicts=bench.folder / "verdicts.jsonl", jobs=1)
+    assert model.pages == {"blog": 2, "faq": 3, "shop": 5}
+
+
 def test_a_copy_of_anothers_sheet_is_saved_under_the_name_given(bench):
     bench.judge({"verdict": "wrong", "annotator": "ann"})
     result = bench.judge({"verdict": "right", "annotator": "ann"}, annotator="bo")
@@ -166,6 +198,26 @@ def test_build_asks_which_palettes_verdicts_to_apply(two_palettes, tmp_path):
     assert build(pages, tmp_path / "bench", verdicts=tmp_path / "one.jsonl").info.palette.names == (
         "article",
     )
+
+
+def test_a_shipped_palettes_verdict_stays_off_the_labels_of_another(tmp_path):
+    rows = [{"id": genre, "text": text(genre), "label": genre} for genre in ("article", "product", "forum")]
+    for palette, kept in [("ki04", 3), ("modern", 2)]:
+        verdict = {"id": "article", "palette": palette, "label": "article", "verdict": "wrong"}
+        assert (
+            build(rows, tmp_path / palette, verdicts=saved(tmp_path / "v.csv", [verdict])).info.size == kept
+        )
+
+
+def test_a_roll_up_follows_the_corrections_of_subgenres(tmp_path):
+    rows = [{"id": "h1x0", "label": "ne", "correct_label": "IN"}, {"id": "h3x0", "correct_label": "ne"}]
+    rows += [{"id": "h4x0", "correct_label": "IN"}]
+    verdicts = saved(tmp_path / "v.jsonl", rows)
+    for _ in range(2):
+        folder = build(overlapping(5), tmp_path / "bench", verdicts=verdicts, roll_up=True).folder
+        labels = {page.id: page.label for page in genrebench.read(folder)}
+        assert [labels[id] for id in ("h1x0", "h3x0", "h4x0")] == ["IN", "NA", "IN"]
+    assert genrebench.train(folder, all_splits=True, jobs=1).pages == {"IN": 7, "NA": 15, "OP": 13}
 
 
 def test_a_corrected_subgenre_takes_its_parent_along_and_the_tree_stays(tmp_path):

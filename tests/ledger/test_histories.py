@@ -49,6 +49,7 @@ def test_build_and_train_apply_the_verdicts_that_audit_reports(tmp_path, seed):
     build(source, bench, mask="secret")
     sample, sheets = exported(bench, tmp_path / "sample.csv"), []
     for step in range(30):
+        (bench / "report.html").unlink(missing_ok=True)  # which each audit would draw again
         action = draw.choices(["judge", "repeat", "rebuild"], [12, 3, 1])[0]
         if action == "rebuild":
             source = saved(tmp_path / f"renamed{step}.csv", draw.sample(rows, len(rows)))

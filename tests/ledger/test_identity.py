@@ -71,7 +71,7 @@ def test_a_pile_takes_no_labels_that_were_given_for_other_pages(tmp_path, capsys
             take_in(other, table)
     mixed, _ = pile(tmp_path, numbered("b")[:3] + numbered("a")[3:], "third")
     assert take_in(mixed, sheet).labelled == 3
-    assert "Not used: 3 labels" in capsys.readouterr().err
+    assert "are not used: 3." in capsys.readouterr().err
 
 
 def test_a_verdict_does_not_pass_to_new_content_under_its_id(tmp_path):
@@ -83,7 +83,7 @@ def test_a_verdict_does_not_pass_to_new_content_under_its_id(tmp_path):
     rows[0]["text"] = text("rewritten")
     other = build(rows, tmp_path / "other", verdicts=sheet)
     assert "rewritten" in labels_in(other.folder)
-    assert any("Not used: 1 verdicts" in warning for warning in other.warnings)
+    assert any("are not used: 1." in warning for warning in other.warnings)
     assert genrebench.audit(other.folder, verdicts=sheet).contradicted == 1
     assert genrebench.train(rows, verdicts=sheet, jobs=1).pages["blog"] == 3
 

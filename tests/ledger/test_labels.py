@@ -53,6 +53,31 @@ def test_an_old_sheet_undoes_no_correction(folder, name, more, capsys):
     assert "changed since, and stay changed: 1" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("edit", [{"p4": None, "p5": None}, {"p5": "faq"}])
+def test_a_cut_or_edited_copy_undoes_no_correction(folder, edit):
+    answers = dict.fromkeys(folder.blank, "blog")
+    folder.fill("first.csv", answers)
+    folder.fill("fix.csv", {"p0": "shop"})
+    folder.fill("copy.csv", answers | edit)
+    assert [folder.label_of("p0"), folder.label_of("p5")] == ["shop", edit["p5"] or "blog"]
+
+
+def test_a_sheet_that_is_signed_later_gives_no_second_vote(folder):
+    folder.fill("ann.csv", FIRST)
+    assert folder.fill("ann.csv", FIRST, annotator="ann").agreement is None
+
+
+def test_an_auditors_correction_is_a_ruling_and_no_ones_vote(folder):
+    for name in ("ann", "bo"):
+        folder.fill(f"{name}.csv", FIRST, annotator=name)
+    row = {"id": folder.blank["p0"]["id"], "palette": "ann", "correct_label": "shop"}
+    genrebench.audit(folder.path, verdicts=saved(folder.place / "v.csv", [row]), annotator="cy")
+    assert (folder.label_of("p0"), folder.fill("ann.csv", FIRST, annotator="ann").agreement.observed) == (
+        "shop",
+        1,
+    )
+
+
 def test_an_old_sheet_undoes_nothing_when_its_annotator_is_not_named_again(folder):
     folder.fill("first.csv", FIRST, annotator="ann")
     folder.fill("fix.csv", {"p0": "shop"}, annotator="ann")

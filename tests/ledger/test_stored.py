@@ -6,6 +6,9 @@ from pathlib import Path
 import pytest
 
 import genrebench
+from genrebench.core.errors import InputError
+from genrebench.core.fingerprints import content_sha256
+from genrebench.core.page import Page
 from genrebench.io.readers.rows import read_rows
 from tests.ledger.tables import build, labels_in, name_of, saved, take_in, texts
 
@@ -43,3 +46,36 @@ def test_a_label_folder_goes_on_and_its_old_sheet_undoes_nothing(tmp_path, versi
     [prediction] = genrebench.predict(texts(4)[3], models="formats", jobs=1)
     take_in(folder, saved(tmp_path / "p.csv", [prediction | {"label": "shop"}]))
     assert labels_in(folder) == expected | {"p3": ["shop"]}
+
+
+def test_the_latest_label_of_format_1_holds_whoever_gave_it(tmp_path):
+    folder = shutil.copytree(STORED / "v3" / "audited-labelling", tmp_path / "mine")
+    events = list(read_rows(folder / "labels.jsonl"))
+    saved(folder / "labels.jsonl", [*events[:-1], events[-1] | {"annotator": "bo"}])
+    assert labels_in(folder)["p0"] == ["shop"]
+    assert (
+        take_in(
+            folder, saved(tmp_path / "s.csv", read_rows(folder / "first.csv"))
+        ).agreement.open_disagreements
+        == 1
+    )
+
+
+def test_a_verdict_of_format_2_finds_its_prediction_or_none(tmp_path):
+    def predicted(rows):
+        source = saved(tmp_path / "pages.csv", rows)
+        found = [row | {"label": "blog"} for row in genrebench.predict(source, models="formats", jobs=1)]
+        return saved(tmp_path / "p.jsonl", [row | {"labels": None} for row in found]), found[0]
+
+    predictions, first = predicted(texts(4))
+    facts = {name: first[name] for name in ("id", "palette", "label", "confidence", "model")}
+    content = content_sha256(Page("", text=texts(1)[0]["text"]))
+    old = saved(
+        tmp_path / "v.jsonl", [{"format_version": 2, "verdict": "wrong", "content_sha256": content, **facts}]
+    )
+    assert len(genrebench.audit(predictions, verdicts=old).verdicts) == 1
+    predicted(texts(4)[::-1])
+    with pytest.raises(InputError, match="--pages"):
+        genrebench.audit(predictions, verdicts=old)
+    [verdict] = genrebench.audit(predictions, verdicts=old, pages=tmp_path / "pages.csv").verdicts
+    assert verdict.id == "pages.csv:4"

@@ -24,6 +24,7 @@ from genrebench.core.mask import Mask
 from genrebench.core.page import Page
 from genrebench.core.palette import Palette
 from genrebench.core.sampling import RandomOrder
+from genrebench.core.sites import has_site
 from genrebench.document.batch import Documents
 from genrebench.encoders.encoder import Encoder, Matrix, View, one_object_each
 from genrebench.io.readers.benchmark_folder import read_benchmark
@@ -110,7 +111,8 @@ def check_health(folder: Path, assembly: Assembly, jobs: int | None = None) -> H
 
 def _by_provenance(pages: Sequence[Page], palette: Palette) -> list[Shortcut]:
     labels = rarest_main_genres(pages, palette)
-    cues = {"site": [page.site for page in pages], "source": [page.source for page in pages]}
+    sites = [page.site if has_site(page) else None for page in pages]
+    cues = {"site": sites, "source": [page.source for page in pages]}
     guesses = {cue: shortcuts.from_category(values, labels) for cue, values in cues.items() if any(values)}
     largest = max(main_genre_sizes(pages, palette).values())
     return [Shortcut(shortcuts.MAJORITY, largest / len(pages)), *shortcuts.scored(guesses, pages)]

@@ -106,7 +106,7 @@ class Labelling:
 
     def settlements(self) -> dict[str, Settlement[Label]]:
         """Of the pages with more than one answer."""
-        shared = (page for page, labels in self.given.items() if len(labels) > 1)
+        shared = (page for page, labels in self.given.items() if len(labels) > 1 or page in self.verdicts)
         return {page: self.settlement_of(page) for page in shared}
 
     def is_skipped(self, page: str, origin: str) -> bool:

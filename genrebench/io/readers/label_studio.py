@@ -4,7 +4,7 @@ import json
 from contextlib import suppress
 from typing import Any
 
-from genrebench.io.readers.cells import as_text
+from genrebench.io.readers.cells import as_name
 from genrebench.io.readers.sheet_cells import time_in
 from genrebench.io.tables import Row
 
@@ -36,7 +36,7 @@ def from_label_studio(row: Row) -> list[Row] | None:
 
 
 def _answer(annotation: Row, genres: Any, annotator: Any, number: Any) -> Row:
-    digits = as_text(number) or ""
+    digits = as_name(number) or ""
     return {
         "label": genres,
         "annotator": _name(annotator),
@@ -54,4 +54,4 @@ def _choices(annotation: dict[str, Any]) -> list[str]:
 def _name(annotator: Any) -> str | None:
     """A user is a number, an address, or an object with both."""
     name = annotator.get("email") or annotator.get("id") if isinstance(annotator, dict) else annotator
-    return f"Label Studio user {name}" if name else None
+    return f"Label Studio user {as_name(name)}" if as_name(name) else None  # pandas writes 1.0

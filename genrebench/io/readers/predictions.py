@@ -36,6 +36,7 @@ class Prediction:
     other_labels: tuple[tuple[str, float | None], ...] = ()  # of a multi-label palette, with their chances
     fingerprint: str | None = None
     input: str | None = None  # the name of the file that the page came from
+    name_in_draw: str | None = None  # for an audit's sample, where the id will not do
     in_training: bool = False  # whether the model learnt this page
     may_be_renamed: bool = True  # whether the palette may have had another name in an earlier audit
     corrections: tuple[str, ...] = ()  # in a benchmark, the labels that a repair gave in place of these
@@ -67,7 +68,7 @@ def read_predictions(path: StrPath) -> Iterator[Prediction]:
             raise InputError(f"{place} lacks one of {', '.join(_NEEDED)}; give a file that `predict` wrote.")
         if first_models.setdefault(palette, model) != model:
             palette = f"{palette} ({model or 'unknown':.8})"
-        offset = number_in(row, "offset", place)
+        offset, fingerprint = number_in(row, "offset", place), text_in(row, "fingerprint")
         yield Prediction(
             id=page,
             palette=palette,
@@ -79,7 +80,8 @@ def read_predictions(path: StrPath) -> Iterator[Prediction]:
             file=text_in(row, "file"),
             offset=None if offset is None else int(offset),
             other_labels=_other_labels(row),
-            fingerprint=text_in(row, "fingerprint"),
+            fingerprint=fingerprint,
+            name_in_draw=fingerprint and f"{page} {fingerprint}",  # ids recur between inputs
             input=input_name(text_in(row, "input")),
             in_training=(text_in(row, "in_training") or "").lower() == "true",
         )

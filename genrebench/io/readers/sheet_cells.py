@@ -15,11 +15,11 @@ from genrebench.io.tables import Row
 from genrebench.ledger.annotations import Queue, timestamp
 
 _CORRECTIONS = [
-    "correction",
+    *("correction", "corrected", "should be"),
     *(
         f"{kind} {thing}"
         for kind in ("correct", "corrected", "right", "true", "actual", "new")
-        for thing in ("label", "genre")
+        for thing in ("label", "labels", "genre", "genres", "category", "class")
     ),
 ]
 _USUAL_NAMES = {

@@ -128,7 +128,12 @@ def _parse(row: Row, place: str, version: float, usual_queue: Queue) -> Verdict:
         **shared_cells(row, place, "sample" if version else usual_queue),
     )
     if version >= _FIRST_DATED_FORMAT:
-        return replace(verdict, at=time_in(row, "at"), sheet=text_in(row, "sheet"))
+        return replace(
+            verdict,
+            at=time_in(row, "at"),
+            sheet=text_in(row, "sheet"),
+            id_in_sheet=text_in(row, "id_in_sheet"),
+        )
     return replace(verdict, sheet=UNRECORDED) if version else verdict
 
 

@@ -16,8 +16,9 @@ from genrebench.io.readers.verdicts import BENCHMARK_VERDICTS, read_verdict_shee
 from genrebench.labelling.auditing.store import VerdictStore
 from genrebench.ledger.annotations import Queue, Verdict
 from genrebench.ledger.repairs import as_collected
-from genrebench.ledger.sheets import Sheet, SheetRow
+from genrebench.ledger.sheets import Sheet, SheetRow, with_pages_as_first_read
 from genrebench.ledger.tying import Audits, TiedVerdicts
+from genrebench.models.model import SHIPPED, load_model
 
 
 @dataclass(frozen=True)
@@ -57,18 +58,28 @@ def read_audits(
         if not (output and folder.resolve() == output.resolve())
     ]
     own_files = {(folder / BENCHMARK_VERDICTS).resolve() for folder in ledgers}
-    sheets = [read_with_hashes(file, "suspects") for file in given if file.resolve() not in own_files]
+    ledger = Audits(list(saved.values()), inherited).verdicts
+    sheets = [read_with_hashes(file, "suspects", ledger) for file in given if file.resolve() not in own_files]
     masks = []
     for folder in filter(is_benchmark, {*ledgers, *(file.parent for file in given)}):
         with suppress(InputError):
             masks.append(benchmark_info(folder).mask)
-    return EarlierAudits(Audits(list(saved.values()), inherited, sheets), saved, masks)
+    return EarlierAudits(
+        Audits(list(saved.values()), inherited, sheets, shipped_genres(sheets)), saved, masks
+    )
 
 
-def read_with_hashes(path: StrPath, usual_queue: Queue) -> Sheet[Verdict]:
-    sheet = read_verdict_sheet(path, usual_queue)
+def read_with_hashes(path: StrPath, usual_queue: Queue, ledger: Sequence[Verdict]) -> Sheet[Verdict]:
+    sheet = with_pages_as_first_read(read_verdict_sheet(path, usual_queue), ledger)
     hashed = _hashed([row.annotation for row in sheet.rows], Path(path).parent)
     return sheet.mapped(lambda verdict: [hashed[verdict]])
+
+
+def shipped_genres(sheets: Iterable[Sheet[Verdict]]) -> dict[str, tuple[str, ...]]:
+    """By palette. Empty unless a verdict is under one of them."""
+    if not any(row.annotation.palette in SHIPPED for sheet in sheets for row in sheet.rows):
+        return {}
+    return {name: load_model(name).palette.names for name in SHIPPED}
 
 
 def _saved_in(benchmark: Path) -> dict[Verdict, Verdict]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from genrebench.core.errors import InputError
-from genrebench.core.matching import PageIndex
+from genrebench.core.matching import PageIndex, PageKey
 from genrebench.core.palette import Genre, Palette
 from genrebench.io.readers.predictions import Prediction
 from genrebench.labelling.auditing.sample import Sample
@@ -118,7 +118,13 @@ class AuditedLabels:
 
     def _pages_of(self, verdict: Verdict) -> list[Prediction]:
         """At most one in each palette."""
-        found = self.sample.judged_pages.find(verdict.key).items or self._dropped.find(verdict.key).items
+        index = self.sample.judged_pages
+        found = index.find(verdict.key).items or self._dropped.find(verdict.key).items
+        if not found and not self.is_benchmark:
+            named = index.find(PageKey(verdict.id, verdict.url)).items
+            found = [
+                page for page in named if not page.content_sha256 and verdict.vouches_for(page.confidence)
+            ]
         pages: dict[str, Prediction] = {}
         for page in found:
             if not page.in_training and self._is_under(verdict, page):

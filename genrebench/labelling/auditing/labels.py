@@ -14,6 +14,7 @@ from genrebench.core.matching import PageIndex, PageKey
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre, Palette
 from genrebench.core.progress import track
+from genrebench.core.sites import OWN_SITE
 from genrebench.io.crawlstore import crawl_info, is_crawl, read_crawl
 from genrebench.io.files import StrPath
 from genrebench.io.label_folder.labelling import Labelling, is_label_folder
@@ -30,6 +31,8 @@ from genrebench.ledger.repairs import as_collected, with_inferred_first_labels
 from genrebench.models.model import SHIPPED, load_model
 
 RUN_PREDICTIONS, RUN_CRAWL = "predictions.parquet", "crawl"
+
+_DROPPED = "dropped as judged wrong; --pages with the first input shows it"
 
 
 @dataclass(frozen=True)
@@ -144,6 +147,15 @@ class BenchmarkLabels(_FolderLabels):
     def genres(self, palette: str) -> Sequence[Genre]:
         return benchmark_info(self.path).palette.genres
 
+    def find_pages(
+        self, sample: Sequence[Prediction], given: Iterable[Page] | None
+    ) -> dict[Prediction, Page]:
+        """A disagreement may be on a page that was dropped."""
+        found = self._in_folder(sample)
+        dropped = [row for row in sample if row not in found]
+        stand_ins = {row: Page(row.id, url=row.url, problem=_DROPPED) for row in dropped}
+        return found | stand_ins | pages_among(dropped, given or ())
+
     def _in_folder(self, rows: Sequence[Prediction]) -> dict[Prediction, Page]:
         """Each with the evidence for the label that is judged."""
         found = pages_among(rows, read_benchmark(self.path))
@@ -162,7 +174,9 @@ class BenchmarkLabels(_FolderLabels):
             # A correction can be judged in turn, also after a later repair has replaced it.
             corrections = page.labels | {each.correct_label for each in on_page if each.correct_label}
             corrections -= {*first.labels, NO_GENRE}
-            yield replace(_row_of(key, palette.name, first.labels), corrections=tuple(sorted(corrections)))
+            row = replace(_row_of(key, palette.name, first.labels), corrections=tuple(sorted(corrections)))
+            is_numbered = (page.site or "").startswith(OWN_SITE)  # its id may change with the next build
+            yield replace(row, name_in_draw=str(page.site).removeprefix(OWN_SITE)) if is_numbered else row
 
 
 class PileLabels(_FolderLabels):

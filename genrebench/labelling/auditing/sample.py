@@ -52,7 +52,7 @@ def draw_sample(
                 continue
             for row in page.one_for_each_label():
                 if row.label is not None and per_genre:
-                    strata[row.palette, row.label].offer(_name_in_draw(row), (row, page))
+                    strata[row.palette, row.label].offer(row.name_in_draw or row.id, (row, page))
             if page.id in doubted_ids:
                 doubted.update({(page.id, row.label): (row, page) for row in page.rows_to_judge()})
             yield page
@@ -75,8 +75,3 @@ def draw_sample(
         suspects=[row for row, _ in suspected],
         training_pages=dict(training_pages),
     )
-
-
-def _name_in_draw(row: Prediction) -> str:
-    """Ids are unique in a folder, but recur between the inputs of predictions."""
-    return f"{row.id} {row.fingerprint}" if row.input and row.fingerprint else row.id

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 
 from genrebench.core.errors import InputError
-from genrebench.core.fingerprints import content_sha256, fingerprint_of
 from genrebench.core.matching import contradiction_message
 from genrebench.core.progress import say
 from genrebench.io.files import StrPath
 from genrebench.io.tables import write_rows
+from genrebench.labelling.auditing.benchmark_verdicts import shipped_genres
 from genrebench.labelling.auditing.judged import AuditedLabels
-from genrebench.labelling.auditing.task import AuditTask
+from genrebench.labelling.auditing.task import AuditTask, hashes_of
 from genrebench.ledger.annotations import Verdict, latest_time
+from genrebench.ledger.palettes import under_palette
 from genrebench.ledger.sheets import News, Sheet, news_in
-from genrebench.ledger.verdicts import one_palette
 from genrebench.report.examples import title_of
 
 
@@ -29,8 +29,7 @@ def export_sheet(path: StrPath, task: AuditTask) -> None:
             "correct_label": own and own.correct_label,
             "annotator": task.annotator,
             "queue": task.queue,
-            "content_sha256": content_sha256(task.pages[row]),
-            "fingerprint": row.fingerprint or fingerprint_of(task.pages[row]),
+            **hashes_of(row, task.pages[row]),
             "as_of": as_of,
         }
         | ({"opinions": "; ".join(task.opinions_on(row))} if task.queue == "disagreements" else {})
@@ -47,21 +46,22 @@ def take_in(
 ) -> tuple[News[Verdict], list[Verdict]]:
     """What the sheet adds to the ledger, and its verdicts that are on no label here."""
     verdicts = [row.annotation for row in sheet.rows]
-    on_labels = [verdict for verdict in verdicts if labels.tied(verdict)]
-    if not on_labels:
+    strays = [verdict for verdict in verdicts if not labels.tied(verdict)]
+    if len(strays) == len(verdicts):
         raise _nothing_counts(sheet, sum(map(labels.is_contradicted, verdicts)))
     if labels.benchmark_palette:
-        palette = one_palette(on_labels, labels.benchmark_palette.name, sheet.path)
-        sheet = sheet.mapped(lambda verdict: [verdict] if verdict.palette in (None, palette) else [])
+        shipped = shipped_genres([sheet])
+        sheet = under_palette(sheet, labels.benchmark_palette, lambda each: bool(labels.tied(each)), shipped)
     tied = sheet.mapped(lambda verdict: map(labels.with_known_correction, labels.tied(verdict)))
     news = news_in(tied, [each for verdict in ledger for each in labels.tied(verdict)])
-    return news, [verdict for verdict in verdicts if not labels.tied(verdict)]
+    return news, strays
 
 
 def _nothing_counts(sheet: Sheet[Verdict], contradicted: int) -> InputError:
     if contradicted:
         return InputError(
-            f"{sheet.path} judges other pages. {contradiction_message(contradicted, 'verdicts')}"
+            f"{sheet.path} may judge other pages. {contradiction_message(contradicted, 'verdicts')} "
+            "For predictions, --pages INPUT finds the pages by their content."
         )
     return InputError(
         f"No verdict in {sheet.path} is on a label under audit; fill the 'verdict' column, and check that "

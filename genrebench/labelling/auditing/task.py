@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from genrebench.core.errors import InputError
 from genrebench.core.fingerprints import content_sha256, fingerprint_of
 from genrebench.core.label_origins import WORDING
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre
-from genrebench.core.progress import say
 from genrebench.io.readers.predictions import Prediction
 from genrebench.io.readers.verdicts import ANSWERS
 from genrebench.labelling.auditing.judged import AuditedLabels, JudgedPage
@@ -75,7 +74,7 @@ class AuditTask(Task):
         verdict = Verdict(
             row.id, request.action, correct_label=correction, annotator=self.annotator, queue=self.queue
         )
-        verdict = _with_hashes(self.labels.on_row(verdict, row), page)
+        verdict = replace(self.labels.on_row(verdict, row), **hashes_of(row, page))
         verdict = self.store.record(self.labels.with_known_correction(verdict))
         answer = f"{row.label}: {verdict.in_words()}"
         self._history.append(_Given(request.position, title_of(page) or row.id, answer, verdict))
@@ -86,12 +85,13 @@ class AuditTask(Task):
 
     def save_for_these_labels(self) -> None:
         """Verdicts given for another model get this one's confidence, and those in its sample join it."""
-        shown = {(row.id, row.fingerprint, row.palette, row.label): page for row, page in self.pages.items()}
+        shown = {(row.id, row.fingerprint, row.palette, row.label): row for row in self.pages}
 
         def restated(verdict: Verdict) -> Verdict:
-            page = shown.get((verdict.id, verdict.fingerprint, str(verdict.palette), verdict.label))
+            if not (row := shown.get((verdict.id, verdict.fingerprint, str(verdict.palette), verdict.label))):
+                return verdict
             is_drawn = verdict.sampled or verdict.queue == self.queue
-            return _with_hashes(replace(verdict, sampled=is_drawn), page) if page else verdict
+            return replace(verdict, sampled=is_drawn, **hashes_of(row, self.pages[row]))
 
         updates = self.labels.restatements(self.store.read())
         self.store.restate({old: list(map(restated, new)) for old, new in updates.items()})
@@ -187,18 +187,18 @@ class AuditTask(Task):
 def rows_to_judge(labels: AuditedLabels, ledger: Sequence[Verdict], queue: Queue) -> list[Prediction]:
     if queue != "disagreements":
         return labels.sample.suspects if queue == "suspects" else labels.sample.rows
-    rows, dropped = list[Prediction](), 0
-    for page in labels.judged_pages(ledger):
-        if page.is_dropped:
-            dropped += any(settlement.is_open for settlement in page.settlements.values())
-        else:
-            rows += [row for row, each in page.settlements.items() if each.is_disputed or each.ruling]
-    if dropped:
-        say(
-            f"{dropped:,} disputed pages were dropped, and cannot be shown. "
-            "Building again brings one back unless most annotators call it wrong."
-        )
-    return rows
+    return [
+        row
+        for page in labels.judged_pages(ledger)
+        for row, settlement in page.settlements.items()
+        if settlement.is_disputed or settlement.ruling
+    ]
+
+
+def hashes_of(row: Prediction, page: Page) -> dict[str, Any]:
+    if page.problem:  # it only stands in for one that was dropped
+        return {"content_sha256": row.content_sha256, "fingerprint": row.fingerprint}
+    return {"content_sha256": content_sha256(page), "fingerprint": row.fingerprint or fingerprint_of(page)}
 
 
 def _first_gap(verdicts: Sequence[Verdict | None], start: int) -> int | None:
@@ -209,11 +209,6 @@ def _the_one(corrections: Sequence[str]) -> str | None:
     if len(corrections) > 1:
         raise InputError(f"The annotators say {' and '.join(corrections)}; choose a genre, or none.")
     return corrections[0] if corrections else None
-
-
-def _with_hashes(verdict: Verdict, page: Page) -> Verdict:
-    fingerprint = verdict.fingerprint or fingerprint_of(page)
-    return replace(verdict, fingerprint=fingerprint, content_sha256=content_sha256(page))
 
 
 def _evidence_for(page: Page) -> str:
