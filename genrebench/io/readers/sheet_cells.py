@@ -4,6 +4,7 @@ import hashlib
 import re
 from contextlib import suppress
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import TypedDict, cast, get_args
 
@@ -40,10 +41,15 @@ def with_usual_names(row: Row) -> Row:
     """`Correct Label` becomes `correct_label`. Of two such columns, the one that is filled in counts."""
     usual: Row = {}
     for name, cell in row.items():
-        name = _USUAL_NAMES.get(re.sub(r"\(.*\)|[\W_]", "", name), name)
-        if text_in(usual, name) is None:
+        name = _usual_name(name)
+        if name not in usual or text_in(usual, name) is None:
             usual[name] = cell
     return usual
+
+
+@lru_cache(maxsize=1024)  # asked of every cell
+def _usual_name(name: str) -> str:
+    return _USUAL_NAMES.get(re.sub(r"\(.*\)|[\W_]", "", name), name)
 
 
 def shared_cells(row: Row, place: str, usual_queue: Queue) -> SharedCells:

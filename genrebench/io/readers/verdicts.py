@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 from genrebench.core.errors import InputError
 from genrebench.io.files import StrPath
@@ -43,8 +43,9 @@ def read_history(path: StrPath) -> list[Verdict]:
     """Also those that were changed since."""
     history, at = [], None
     for row in read_verdict_sheet(path).rows:
-        at = row.annotation.at if row.is_history else at  # a row added by hand follows the one above it
-        history.append(replace(row.annotation, at=at))
+        # A row that was added by hand follows the one above it.
+        history.append(row.annotation if row.is_history else replace(row.annotation, at=at))
+        at = history[-1].at
     return in_order(history)
 
 
@@ -79,7 +80,7 @@ def write_verdicts(path: StrPath, verdicts: Iterable[Verdict]) -> None:
 
 
 def verdict_row(verdict: Verdict) -> Row:
-    return {"format_version": FORMAT_VERSION, "id": verdict.id, "verdict": verdict.verdict} | asdict(verdict)
+    return {"format_version": FORMAT_VERSION, "id": verdict.id, "verdict": verdict.verdict} | vars(verdict)
 
 
 def withdrawal_row(verdict: Verdict) -> Row:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from genrebench.core.errors import InputError
 from genrebench.core.matching import PageIndex, PageKey
@@ -53,6 +53,7 @@ class AuditedLabels:
         self.sample, self.benchmark_palette, self.genres = sample, benchmark_palette, genres or {}
         self.is_benchmark = benchmark_palette is not None
         self._palettes = {each.palette for each in sample.comparison.palettes} | set(sample.training_pages)
+        self._ties = cache(self._find_ties)  # each screen asks again
         self._dropped = PageIndex[Prediction]()
         self._dropped_pages = set[Prediction]()
         for page in dropped:
@@ -98,7 +99,7 @@ class AuditedLabels:
             queue="suspects" if row.is_correction and verdict.queue == "sample" else verdict.queue,
         )
 
-    def _ties(self, verdict: Verdict) -> list[tuple[Prediction, Verdict]]:
+    def _find_ties(self, verdict: Verdict) -> list[tuple[Prediction, Verdict]]:
         pages = self._pages_of(verdict)
         rows = [
             (page, row)

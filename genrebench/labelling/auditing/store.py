@@ -21,6 +21,7 @@ class VerdictStore:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._history, self._size_read = list[Verdict](), 0
 
     def check(self) -> None:
         """Refuse a file that could not be saved, before any page is judged."""
@@ -32,14 +33,17 @@ class VerdictStore:
         return not self.path.exists() or not self.path.stat().st_size or _is_saved_by_audit(self.path)
 
     def read(self) -> list[Verdict]:
-        """The whole history, the oldest first."""
-        return read_history(self.path) if self.path.is_file() and self.path.stat().st_size else []
+        """The whole history, the oldest first. It is the same list until the file grows."""
+        if (size := self._size()) != self._size_read:
+            self._history, self._size_read = read_history(self.path) if size else [], size
+        return self._history
 
     def record(self, verdict: Verdict) -> Verdict:
         """Save a verdict that is given now. Returns it with its time."""
         with claim_file(self.path, _VERDICTS):
             verdict = replace(verdict, at=time_after(latest_time(self.read())))
             append_rows(self.path, [verdict_row(verdict)])
+            self._history, self._size_read = [*self._history, verdict], self._size()
         return verdict
 
     def extend(self, verdicts: Iterable[Verdict]) -> None:
@@ -64,6 +68,9 @@ class VerdictStore:
             moved = [each for each in saved if each in changed or (moves_undated and each.at is None)]
             restated = [new for old in moved for new in updates.get(old, [old])]
             append_rows(self.path, [*map(withdrawal_row, moved), *map(verdict_row, restated)])
+
+    def _size(self) -> int:
+        return self.path.stat().st_size if self.path.is_file() else 0
 
 
 def _is_saved_by_audit(path: Path) -> bool:

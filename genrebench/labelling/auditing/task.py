@@ -29,7 +29,7 @@ class _Given(NamedTuple):
     verdict: Verdict
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(kw_only=True)
 class AuditTask(Task):
     """Positions count from 0 through `rows`. The one after the last is the screen of results."""
 
@@ -41,7 +41,8 @@ class AuditTask(Task):
     store: VerdictStore
     shows_evidence: bool  # false for predictions, whose pages may carry the evidence for another label
     _history: list[_Given] = field(default_factory=list)
-    _judged_at_size: dict[int, dict[Prediction, JudgedPage]] = field(default_factory=dict)
+    _last_ledger: list[Verdict] | None = None
+    _last_judged: dict[Prediction, JudgedPage] = field(default_factory=dict)
 
     def summarise(self) -> Audit:
         return summarise(self.labels, self.store.read(), self.store.path)
@@ -97,14 +98,12 @@ class AuditTask(Task):
         self.store.restate({old: list(map(restated, new)) for old, new in updates.items()})
 
     def _judged(self) -> dict[Prediction, JudgedPage]:
-        """Worked out anew whenever the file has grown, as another audit may be adding to it."""
-        size = self.store.path.stat().st_size if self.store.path.is_file() else 0
-        if (judged := self._judged_at_size.get(size)) is None:
-            pages = self.labels.judged_pages(self.store.read())
-            judged = {row: page for page in pages for row in page.rows.values()}
-            self._judged_at_size.clear()
-            self._judged_at_size[size] = judged
-        return judged
+        """Worked out anew whenever the ledger has changed, as another audit may be adding to it."""
+        if (ledger := self.store.read()) is not self._last_ledger:
+            pages = self.labels.judged_pages(ledger)
+            self._last_ledger = ledger
+            self._last_judged = {row: page for page in pages for row in page.rows.values()}
+        return self._last_judged
 
     def _settlement(self, row: Prediction) -> Settlement[Verdict]:
         page = self._judged().get(row)
