@@ -55,9 +55,10 @@ class _Handler(BaseHTTPRequestHandler):
         if isinstance(content, tuple):
             return self.send(*content, b"")
         status, headers = 200, {"ETag": f'"{crc32(content)}"'}
-        if server.has_ranges and (asked := re.fullmatch(r"bytes=(\d+)-", self.headers.get("Range", ""))):
-            status, headers["Content-Range"] = 206, f"bytes {asked[1]}-{len(content) - 1}/{len(content)}"
-            content = content[int(asked[1]) :]
+        if server.has_ranges and (asked := re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers.get("Range", ""))):
+            first, last = int(asked[1]), min(int(asked[2] or len(content)), len(content) - 1)
+            status, headers["Content-Range"] = 206, f"bytes {first}-{last}/{len(content)}"
+            content = content[first : last + 1]
         return self.send(status, headers, content, fault)
 
     def send(self, status, headers, content, most_bytes=None):

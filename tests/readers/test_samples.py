@@ -4,6 +4,7 @@ import gzip
 import io
 import json
 import random
+import re
 from collections import Counter
 from functools import partial
 
@@ -14,7 +15,7 @@ from backports import zstd
 from pyarrow import csv as arrow_csv
 
 from genrebench import InputError, features, predict, read
-from genrebench.io.readers import archives, download_requests, page_guesses, sample_parts, samples
+from genrebench.io.readers import archives, download_requests, kept_bytes, page_guesses, sample_parts, samples
 from genrebench.io.readers.source import Source
 from tests.readers.file_server import serving
 from tests.readers.warcs import packed, response
@@ -38,6 +39,8 @@ def by_file(urls):
 def all_is_large(monkeypatch):
     monkeypatch.setattr(samples, "MOST_BYTES_READ_WHOLE", 0)
     monkeypatch.setattr(sample_parts, "LEAST_BYTES_TO_SEEK_IN", 2000)
+    monkeypatch.setattr(sample_parts, "BYTES_WORTH_A_REQUEST", 8000)
+    monkeypatch.setattr(sample_parts, "_LEAST_BYTES_OF_A_REMOTE_RUN", 1000)
     monkeypatch.setattr(download_requests, "SECONDS_BETWEEN_REQUESTS", 0)
 
 
@@ -136,6 +139,55 @@ def test_remote_files_give_their_shares(all_is_large, has_ranges):
         assert share_of("few", f"{server.url}/all.paths", 500, seeds=1) == pytest.approx(0.1, abs=0.04)
 
 
+@pytest.mark.parametrize("format", ["warc", "warc.gz", "parquet"])
+@pytest.mark.parametrize(("copies", "most_requests"), [(1, 20), (10, 50)])
+def test_a_part_of_a_remote_file_costs_one_request(all_is_large, monkeypatch, format, copies, most_requests):
+    monkeypatch.setattr(sample_parts, "LEAST_BYTES_TO_SEEK_IN", 20_000)  # some records
+    content = FORMATS[format]("a", 3000, 3000)
+    with serving({f"/{n}.{format}": content for n in range(copies)}) as server:
+        assert len(sampled([server.url + path for path in server.files], 200)) == 200
+    ranges = [re.findall(r"\d+", asked.headers["Range"]) for asked in server.requests]
+    assert len(ranges) <= most_requests
+    # Once to see that it is there, and once for its head. Every other request names its end.
+    assert [each for each in ranges if len(each) == 1] == [["0"]] * 2 * copies
+    assert sum(int(each[-1]) - int(each[0]) for each in ranges) < len(content)
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_small_remote_file_is_fetched_once(monkeypatch, format):
+    monkeypatch.setattr(download_requests, "SECONDS_BETWEEN_REQUESTS", 0)
+    with serving(
+        {f"/a.{format}": FORMATS[format]("a", 500, 3000), "/a.paths": f"a.{format}".encode()}
+    ) as server:
+        assert len(sampled(f"{server.url}/a.paths", 20)) == 20
+    assert server.paths.count(f"/a.{format}") == 1
+
+
+@pytest.mark.parametrize("has_ranges", [True, False])
+@pytest.mark.parametrize("format", FORMATS)
+def test_pages_are_whole_beyond_the_bytes_that_are_kept(all_is_large, monkeypatch, format, has_ranges):
+    monkeypatch.setattr(kept_bytes, "HEAD_BYTES", 500)
+    monkeypatch.setattr(page_guesses, "_USUAL_FOOTER_BYTES", 100)
+    monkeypatch.setattr(sample_parts, "_BYTES_AFTER_A_RUN", 0)
+    with serving({f"/a.{format}": FORMATS[format]("a", 400, 400)}) as server:
+        server.has_ranges, url = has_ranges, f"{server.url}/a.{format}"
+        every, some = list(read(url)), list(read(url, sample=5))
+        assert len(some) == 5 and some == [page for page in every if page in some]
+        assert list(read(url, sample=400)) == every
+
+
+def test_large_and_small_pages_of_a_remote_archive_have_the_same_chance(all_is_large, monkeypatch):
+    monkeypatch.setattr(page_guesses, "_BYTES_EXAMINED", 20_000)
+    with serving({"/a.warc": b"".join(records("a", 500, 300) + records("b", 500, 10))}) as server:
+        assert share_of("a", f"{server.url}/a.warc", 40, seeds=10) == pytest.approx(0.5, abs=0.1)
+
+
+def test_single_rows_of_a_parquet_file_are_the_pages_that_reading_it_gives(tmp_path, all_is_large):
+    pq.write_table(pa.table({"Text": [f"Tea {n}" for n in range(2000)]}), tmp_path / "a.parquet", 100)
+    every, some = list(read(tmp_path)), list(read(tmp_path, sample=30))
+    assert len(some) == 30 and some == [page for page in every if page in some]
+
+
 def test_one_large_file_among_hundreds_is_in_every_sample(tmp_path, all_is_large):
     for number in range(300):
         (tmp_path / f"{number}.jsonl").write_bytes(table("jsonl", f"few{number}", 2, 20))
@@ -161,10 +213,15 @@ def test_a_parquet_file_is_sampled_from_some_of_its_unequal_row_groups(tmp_path,
     with pq.ParquetWriter(tmp_path / "a.parquet", tables[0].schema) as writer:
         for each in tables:
             writer.write_table(each)
-    read_group, groups_read = sample_parts.read_pages, []
-    monkeypatch.setattr(sample_parts, "read_pages", lambda *part: groups_read.append(1) or read_group(*part))
-    assert share_of("few", tmp_path, 50, seeds=6) == pytest.approx(0.2, abs=0.07)
-    assert len(groups_read) < 6 * 30
+    groups_read, read_groups = [], pq.ParquetFile.iter_batches
+
+    def counting(file, rows, groups, *more, **options):
+        groups_read.extend(groups)
+        return read_groups(file, rows, groups, *more, **options)
+
+    monkeypatch.setattr(pq.ParquetFile, "iter_batches", counting)
+    assert share_of("few", tmp_path / "a.parquet", 50, seeds=6) == pytest.approx(0.2, abs=0.07)
+    assert 0 < len(groups_read) < 6 * 30
 
 
 @pytest.mark.parametrize("size", [3, 50, 150, 167, 500])

@@ -43,27 +43,35 @@ class _Busy(Exception):
 class Download(io.RawIOBase):
     """It can seek if the server serves ranges."""
 
-    def __init__(self, address: Address) -> None:
-        self._address = address
+    def __init__(
+        self, address: Address, start: int = 0, end: int | None = None, version: tuple[object, ...] = ()
+    ) -> None:
+        """Bytes from `end` on are not asked for until they are read. `version` is an earlier download's."""
+        self._address, self._end = address, end
         self._response: httpx2.Response | None = None
         self._requests = Requests(address)
         self._chunks: Iterator[bytes] = iter(())
-        self._position = self._received = 0  # of the reader, and of the start of `_rest`
+        self._position = self._received = start  # of the reader, and of the start of `_rest`
         self._rest = memoryview(b"")
         self._size: int | None = None
-        self._has_ranges = False
-        self.version: tuple[object, ...] = ()  # changes when the file does
+        self._has_ranges: bool | None = None
+        self.version = version  # changes when the file does
         try:
             self._receive()
         except BaseException:
             self.close()
             raise
 
+    @property
+    def size(self) -> int | None:
+        """Known even if it cannot seek."""
+        return self._size
+
     def readable(self) -> bool:
         return True
 
     def seekable(self) -> bool:
-        return self._has_ranges and self._size is not None
+        return bool(self._has_ranges) and self._size is not None
 
     def tell(self) -> int:
         return self._position
@@ -112,7 +120,7 @@ class Download(io.RawIOBase):
         return False
 
     def _ask(self) -> None:
-        self._response = response = self._requests.get_from(self._position)
+        self._response = response = self._requests.get_from(self._position, self._end)
         status, headers = response.status_code, response.headers
         if status in _BUSY:
             raise _Busy(response)
@@ -132,7 +140,7 @@ class Download(io.RawIOBase):
         version = (size, headers.get("ETag") or headers.get("Last-Modified"))
         if start > self._position or self.version not in ((), version):
             raise NotServed(f"{self._address} changed while it was being read; run the command again.")
-        if not self.version:
+        if self._has_ranges is None:
             self._has_ranges = status == HTTPStatus.PARTIAL_CONTENT or headers.get("Accept-Ranges") == "bytes"
         self.version, self._size = version, int(size) if size.isdigit() else None
         self._chunks, self._received = filter(None, response.iter_raw()), start

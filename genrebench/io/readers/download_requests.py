@@ -39,11 +39,11 @@ class Requests:
                 "and that SSL_CERT_FILE, if it is set, names certificates."
             ) from None
 
-    def get_from(self, position: int) -> httpx2.Response:
+    def get_from(self, position: int, end: int | None = None) -> httpx2.Response:
         """The response after any redirects, with its body unread."""
-        url = self._url
+        url, last = self._url, end - 1 if end and end > position else ""
         for _ in range(MAX_REDIRECTS + 1):
-            response = self._send(url, {"Range": f"bytes={position}-"})
+            response = self._send(url, {"Range": f"bytes={position}-{last}"})
             if response.next_request is None:
                 return response
             response.close()

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from genrebench.core.limits import MAX_PAGE_BYTES
 from genrebench.io.readers.formats import SUFFIXES
+from genrebench.io.readers.kept_bytes import KeptFile
 from genrebench.io.readers.rows import open_parquet
 from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import open_raw, suffix_of
 from genrebench.io.readers.unpacking import DamagedFile, Unpacked, decompressor_for
 
 _BYTES_EXAMINED = 2**20
-_USUAL_PAGE_BYTES = 2**12
+_USUAL_PAGE_BYTES, _USUAL_FOOTER_BYTES = 2**12, 2**18
 _PAGE_IN_ARCHIVE = re.compile(rb"\ncontent-type: *text/html|\nwarc-type: *conversion", re.IGNORECASE)
 _JSON_ROW_END = re.compile(rb"\}\s*[\n,]\s*\{")
 
@@ -42,6 +43,8 @@ def _guess_from_start(location: str, format: str) -> Guess:
         start = b"" if is_parquet else stream.read(_BYTES_EXAMINED)
         examined, size, can_seek = raw.tell(), _size_of(raw), raw.seekable()
     if is_parquet and can_seek and not new:
+        if isinstance(location, KeptFile):
+            _keep_footer(location)
         with open_parquet(location) as parquet:
             return Guess(parquet.metadata.num_rows, size)
     if not size:
@@ -49,6 +52,14 @@ def _guess_from_start(location: str, format: str) -> Guess:
     if is_parquet:  # its end, which has the count, is out of reach
         return Guess(size / _USUAL_PAGE_BYTES)
     return Guess(max(_pages_in(start, format), 1) * size / max(examined, 1), size * can_seek)
+
+
+def _keep_footer(parquet: KeptFile) -> None:
+    usual_start = parquet.size - _USUAL_FOOTER_BYTES
+    parquet.keep(usual_start, parquet.size)
+    ending = parquet.kept_at(parquet.size - 8, 8)  # the footer's length, and the format's mark
+    if ending.endswith(b"PAR1"):
+        parquet.keep(parquet.size - 8 - int.from_bytes(ending[:4], "little"), usual_start)
 
 
 def _size_of(raw: io.BufferedReader) -> int:

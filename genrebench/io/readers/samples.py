@@ -14,6 +14,7 @@ from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.sampling import RandomOrder
 from genrebench.io.readers.formats import FILE_FORMATS, until_damage
+from genrebench.io.readers.kept_bytes import KeptBytes
 from genrebench.io.readers.lowest_pages import LowestPages
 from genrebench.io.readers.sample_parts import PartChooser
 from genrebench.io.readers.source import Source
@@ -60,14 +61,26 @@ class Sample:
         random = Random(f"{self.seed} {_PURPOSE}")
         ranked = ((random.random(), number, page) for number, page in enumerate(loose))
         lowest_loose = sorted(heapq.nsmallest(self.size, ranked), key=lambda each: each[1])
-        chooser, least_chance = PartChooser(files, self.size, random), 0.0
+        with closing(KeptBytes()) as kept:
+            chooser = PartChooser(files, self.size, random, kept)
+            yield from self._lowest(chooser, lowest_loose, random, skipped, damage)
+
+    def _lowest(
+        self,
+        chooser: PartChooser,
+        lowest_loose: list[tuple[float, int, Page]],
+        random: Random,
+        skipped: Counter[str],
+        damage: list[str],
+    ) -> Iterator[tuple[Page, Cluster]]:
+        least_chance = 0.0
         while True:
             plan, passed_over = chooser.plan(least_chance), Counter[str]()
             clusters = [*(Cluster(part.cluster, part.chance) for part in plan.parts), READ_FOR_CERTAIN]
             with closing(LowestPages(self.size)) as lowest:
                 for number, part in enumerate(plan.parts):
                     for page in until_damage(part.read(passed_over), damage):
-                        lowest.offer(page, random.random() * part.chance, number)
+                        lowest.offer(page, random.random() * part.chance_of_a_page, number)
                 for rank, _, page in lowest_loose:
                     lowest.offer(page, rank, len(plan.parts))
                 is_full = len(lowest) == self.size

@@ -23,6 +23,13 @@ _DROPPING_BOM = {"utf-8": "utf-8-sig", "utf-16-le": "utf-16", "utf-16-be": "utf-
 _SAMPLE_BYTES, _BUFFER_BYTES = 2**20, 2**16
 
 
+class Reopenable(str):
+    """A location that opens its file in a way of its own."""
+
+    def open(self) -> io.RawIOBase:
+        raise NotImplementedError
+
+
 def is_remote(location: StrPath) -> bool:
     return isinstance(location, str) and _URL.match(location) is not None
 
@@ -50,8 +57,10 @@ def inside(folder: str, name: str) -> str:
 def open_raw(location: StrPath) -> io.BufferedReader:
     """The bytes as they are stored."""
     try:
+        if isinstance(location, Reopenable):
+            return io.BufferedReader(location.open(), _BUFFER_BYTES)
         if isinstance(location, str) and is_remote(location):
-            return io.BufferedReader(_open_remote(location), _BUFFER_BYTES)
+            return io.BufferedReader(open_remote(location), _BUFFER_BYTES)
         return io.BufferedReader(io.FileIO(location), _BUFFER_BYTES)
     except FileNotFoundError:
         raise InputError(f"{location} does not exist; check the path.") from None
@@ -59,12 +68,21 @@ def open_raw(location: StrPath) -> io.BufferedReader:
         raise InputError(f"{location} is a folder; give a file.") from None
 
 
-def _open_remote(url: str) -> io.RawIOBase:
+def open_remote(
+    url: str, start: int = 0, end: int | None = None, version: tuple[object, ...] = ()
+) -> io.RawIOBase:
+    """It stands at `start`. `end` and `version` are for a `Download`."""
     if not is_http(url):
-        return RemoteFile(url)
+        file = RemoteFile(url)
+        if file.seekable():
+            file.seek(start)
+        else:
+            while start and (passed := file.read(min(start, _BUFFER_BYTES))):
+                start -= len(passed)
+        return file
     from genrebench.io.readers.download import Download
 
-    return Download(url if isinstance(url, Address) else Address(url))
+    return Download(url if isinstance(url, Address) else Address(url), start, end, version)
 
 
 @contextmanager
