@@ -9,6 +9,7 @@ import numpy as np
 from genrebench.core.errors import InputError
 from genrebench.core.progress import track
 from genrebench.ledger.annotations import Verdict
+from genrebench.models.enough_pages import are_enough_in_all
 from genrebench.models.model import Model
 from genrebench.shares.auditing import audited
 from genrebench.shares.clustering import with_cluster_error
@@ -62,10 +63,7 @@ class Comparer:
 
     def comparison(self) -> Comparison:
         models = {name: estimator.model for name, estimator in self._estimators.items()}
-        palettes = [
-            AppliedPalette(name, model.digest, model.palette.multi_label, model.scorer.held_out is not None)
-            for name, model in models.items()
-        ]
+        palettes = [_applied(name, model) for name, model in models.items()]
         differences = [
             found
             for name in models
@@ -101,6 +99,7 @@ class Comparer:
         for place, (name, estimator) in enumerate(self._estimators.items()):
             opinions = with_unjudged_languages(pages.by_model[place], pages.languages, estimator)
             unjudged = float(opinions.is_unjudged.mean())
+            is_set_aside = opinions.is_unjudged & ~pages.by_model[place].is_unjudged
             basis = Basis(
                 input=corpus.input,
                 group=corpus.group,
@@ -110,6 +109,8 @@ class Comparer:
                 uncorrected=0.0,
                 verdicts=0,
                 has_shares=unjudged <= _MOST_UNJUDGED,
+                foreign=float((opinions.is_unjudged & opinions.is_foreign).mean()),
+                unsure=float((is_set_aside & ~opinions.is_foreign).mean()),
             )
             if not basis.has_shares:
                 self._bases.append(basis)
@@ -139,6 +140,14 @@ class Comparer:
             self._bases.append(
                 replace(basis, uncorrected=float(estimate.uncorrected), verdicts=len(verdicts))
             )
+
+
+def _applied(name: str, model: Model) -> AppliedPalette:
+    pages = 0
+    if held_out := model.scorer.held_out:  # a page is there once in each of its forms
+        pages = int(np.unique(held_out.forms, return_counts=True)[1].max(initial=0))
+    is_measured = are_enough_in_all(pages, len(model.palette.names))
+    return AppliedPalette(name, model.digest, model.palette.multi_label, is_measured, pages)
 
 
 def _names_of(models: Sequence[Model]) -> list[str]:

@@ -38,6 +38,9 @@ class Basis:
     uncorrected: float  # of those for which the model's known errors do not hold
     verdicts: int
     has_shares: bool = True  # False if the model cannot judge most of the pages
+    # Two parts of `unjudged`. The rest is unreadable.
+    foreign: float = 0.0  # in languages that the model was not trained on
+    unsure: float = 0.0  # in those that it was trained on
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class AppliedPalette:
     model: str  # its digest
     multi_label: bool
     corrected: bool  # whether the model knows its own errors
+    held_out_pages: int = 0  # on which they were measured
 
 
 @dataclass(frozen=True)

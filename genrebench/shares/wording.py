@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from genrebench.models.enough_pages import LEAST_OF_A_GENRE
 from genrebench.shares.differences import MOST_COMPARED, comparable_pairs
 from genrebench.shares.grouping import LANGUAGE
 from genrebench.shares.result import NO_GENRE_NAME, Comparison, Corpus, Share
@@ -10,8 +11,8 @@ Table = tuple[list[str], list[list[object]], str]  # headers, rows and title
 
 UNJUDGED_NAME = "(cannot judge)"
 METHOD = (
-    "Shares are of all pages, corrected for abstentions and for each model's errors, with 95% intervals. "
-    f"{NO_GENRE_NAME} holds error pages and those that fit no genre."
+    "Shares are of all pages, with 95% intervals. They are corrected for abstentions, and for a model's "
+    f"errors where those were measured. {NO_GENRE_NAME} holds error pages and those that fit no genre."
 )
 
 _MOST_COLUMNS, _MOST_NAMED = 4, 12
@@ -84,7 +85,13 @@ def remarks(comparison: Comparison) -> Iterator[str]:
             continue
         if palette.multi_label:
             yield f"Under {palette.name} a page may have several genres, so shares add up to more than 100%."
-        if not palette.corrected:
+        if not palette.corrected and palette.held_out_pages:
+            yield (
+                f"Too few pages ({palette.held_out_pages:,}) were held out to measure the errors of "
+                f"{palette.name}, so its shares are rough guesses. Label at least {LEAST_OF_A_GENRE} pages "
+                "of each genre, from several sites, and train it again."
+            )
+        elif not palette.corrected:
             yield (
                 f"The model of {palette.name} keeps no record of its errors, so its shares are its own "
                 "probabilities, with wide intervals. Train it again by the default method."
@@ -112,12 +119,25 @@ def unjudged_in_brief(comparison: Comparison, palette: str) -> Iterator[str]:
 def _on_unjudged_pages(comparison: Comparison) -> Iterator[str]:
     facts = [" ".join(unjudged_in_brief(comparison, palette.name)) for palette in comparison.palettes]
     yield from filter(None, facts)
-    if any(facts):
-        remedy = "Use" if comparison.by == LANGUAGE else "Set them apart with --by language, use"
+    if not any(facts):
+        return
+    notable = [basis for basis in comparison.bases if basis.unjudged >= _NOTABLE_SHARE]
+    yield (
+        "A model cannot judge pages that are unreadable, or in a language of which it labels few. "
+        "They count for no share and no difference, and the intervals allow them any genre."
+    )
+    for palette in dict.fromkeys(basis.palette for basis in notable if basis.unsure):
         yield (
-            "A model cannot judge pages that are unreadable, or in a language of which it labels few. "
-            "They count for no share and no difference, and the intervals allow them any genre. "
-            f"{remedy} another model, or train one on such pages."
+            f"{palette} is unsure of nearly all the pages in a language that it was trained on. "
+            "Train it on more pages like them, or use another model."
+        )
+    if with_foreign := [basis for basis in notable if basis.foreign]:
+        most_judged = max(1 - basis.unjudged - basis.contentless for basis in with_foreign)
+        can_split = comparison.by != LANGUAGE and most_judged >= _NOTABLE_SHARE
+        remedy = "set them apart with --by language, use" if can_split else "use"
+        yield (
+            f"For pages in languages that a model was not trained on, {remedy} another model, "
+            "or train one on such pages."
         )
 
 

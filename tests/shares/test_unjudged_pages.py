@@ -1,7 +1,7 @@
 """No share rests on pages that the model cannot judge."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 import genrebench
 from genrebench.report.shares import write_comparison
-from genrebench.shares import wording
+from genrebench.shares import competence, wording
 from genrebench.shares.competence import with_unjudged_languages
 from genrebench.shares.result import Comparison
 from tests.shares.test_estimates import estimated, estimator, opinions_on
@@ -55,6 +55,25 @@ def test_such_pages_are_set_aside_in_a_mixed_input_too(texts, tmp_path):
     assert "gives no shares there" in (tmp_path / "r.html").read_text("utf-8")
 
 
+def test_splitting_by_language_is_advised_only_where_it_helps(texts):
+    mixed, turkish = (
+        genrebench.compare(pages, models="santini7", jobs=1)
+        for pages in (texts["en"][:60] + texts["tr"][:60], texts["tr"][:60])
+    )
+    assert "--by language" in " ".join(wording.remarks(mixed))
+    assert "not trained on, use another model" in " ".join(wording.remarks(turkish))
+
+
+def test_a_weak_model_is_told_to_learn_more(texts, monkeypatch):
+    pages = [replace(page, labels={"ab"[at % 2]}) for at, page in enumerate(texts["en"][:12])]
+    model = genrebench.train(pages, jobs=1)
+    monkeypatch.setattr(competence, "_are_decided", lambda opinions: np.zeros(opinions.pages, bool))
+    comparison = genrebench.compare({"many": texts["en"][:60], "few": pages}, models=model, jobs=1)
+    said = " ".join(wording.remarks(comparison))
+    assert "in a language that it was trained on" in said and "--by language" not in said
+    assert "were held out to measure the errors" in said and not comparison.palettes[0].corrected
+
+
 def test_a_foreign_language_with_few_labels_is_judged_only_if_the_known_errors_hold():
     known, languages = estimator(opinions_on([500] * 3, seed=9)), np.full(900, "tr", object)
     for sizes, is_judged in (([300] * 3, True), ([900], False)):
@@ -73,7 +92,9 @@ def test_errors_of_other_languages_make_no_large_correction():
 def test_the_shares_of_a_released_run_still_open(by_language):
     stored = asdict(by_language)
     for basis in stored["bases"]:
-        del basis["has_shares"]
+        del basis["has_shares"], basis["foreign"], basis["unsure"]
+    for palette in stored["palettes"]:
+        del palette["held_out_pages"]
     for key, name in (("bases", "palette"), ("shares", "palette"), ("palettes", "name")):
         stored[key] = [row for row in stored[key] if row[name] == "registers"]
     opened = TypeAdapter(Comparison).validate_json(json.dumps(stored))
