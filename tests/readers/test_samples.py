@@ -40,6 +40,7 @@ def all_is_large(monkeypatch):
     monkeypatch.setattr(samples, "MOST_BYTES_READ_WHOLE", 0)
     monkeypatch.setattr(sample_parts, "LEAST_BYTES_TO_SEEK_IN", 2000)
     monkeypatch.setattr(sample_parts, "BYTES_WORTH_A_REQUEST", 8000)
+    monkeypatch.setattr(sample_parts, "_MOST_BYTES_KEPT_WHOLE", 8000)
     monkeypatch.setattr(sample_parts, "_LEAST_BYTES_OF_A_REMOTE_RUN", 1000)
     monkeypatch.setattr(download_requests, "SECONDS_BETWEEN_REQUESTS", 0)
 
@@ -140,7 +141,7 @@ def test_remote_files_give_their_shares(all_is_large, has_ranges):
 
 
 @pytest.mark.parametrize("format", ["warc", "warc.gz", "parquet"])
-@pytest.mark.parametrize(("copies", "most_requests"), [(1, 20), (10, 50)])
+@pytest.mark.parametrize(("copies", "most_requests"), [(1, 24), (10, 56)])
 def test_a_part_of_a_remote_file_costs_one_request(all_is_large, monkeypatch, format, copies, most_requests):
     monkeypatch.setattr(sample_parts, "LEAST_BYTES_TO_SEEK_IN", 20_000)  # some records
     content = FORMATS[format]("a", 3000, 3000)

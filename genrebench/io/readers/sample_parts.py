@@ -26,11 +26,11 @@ from genrebench.io.readers.source import Source
 from genrebench.io.readers.streams import is_remote
 
 LEAST_BYTES_TO_SEEK_IN = 2**21  # fewer are better read through than jumped over
-BYTES_WORTH_A_REQUEST = 2**23  # about as many arrive in the pause before one
+BYTES_WORTH_A_REQUEST = 2**24  # a fast line brings as many in the pause before one
 
 _PLACES, _PAGES_OF_A_PLACE = 100, 1000  # a sample comes from so many places, or more if it is very large
 _LEAST_PLACES, _RUNS_OF_A_LOCAL_PLACE = 20, 10
-_LEAST_REMOTE_PLACES, _LEAST_BYTES_OF_A_REMOTE_RUN = 16, 2**20
+_LEAST_BYTES_OF_A_REMOTE_RUN, _MOST_BYTES_KEPT_WHOLE = 2**20, 2**23
 _BYTES_BEFORE_A_RUN, _BYTES_AFTER_A_RUN = 16, 2**19  # to find its first record, and to finish its last
 _MOST_BYTES_JOINED = 2**26
 _MOST_ASKED, _ASKED_FOR_A_PAGE = 500, 5  # remote files, for their sizes
@@ -68,10 +68,10 @@ class PartChooser:
         self._files, self._pages, self._random = files, pages, random
         self._places = min(pages, max(_PLACES, math.ceil(pages / _PAGES_OF_A_PLACE)))
         # Each costs a request. Their number grows as a larger sample's error shrinks.
-        remote_places = max(_LEAST_REMOTE_PLACES, math.sqrt(pages), pages / _PAGES_OF_A_PLACE)
+        remote_places = max(_LEAST_PLACES, math.sqrt(pages), pages / _PAGES_OF_A_PLACE)
         self._remote_share = min(remote_places / self._places, 1)
         # All of so few files will be read, so a small one is best fetched in one go.
-        most_kept_whole = BYTES_WORTH_A_REQUEST if len(files) <= self._places else 0
+        most_kept_whole = _MOST_BYTES_KEPT_WHOLE if len(files) <= self._places else 0
         self._source = cache(lambda file: _with_bytes_kept(files[file], kept, most_kept_whole))
         self._guess = cache(lambda file: guess_at(self._source(file)))
         remote = [at for at, file in enumerate(files) if is_remote(file.location) and not _is_one_page(file)]
@@ -198,7 +198,7 @@ def _runs(archive: Source, guess: Guess, rate: float, places: float, random: Ran
     """
     size, stretches_for_a_run = guess.seekable_bytes, int(1 / rate)
     if is_remote(archive.location):
-        runs = min(math.ceil(places), size // BYTES_WORTH_A_REQUEST)
+        runs = min(round(places), size // BYTES_WORTH_A_REQUEST)
         # Longer runs cost next to nothing more, and spare a second round if the guess was too high.
         stretches_for_a_run = min(stretches_for_a_run, size // max(runs, 1) // _LEAST_BYTES_OF_A_REMOTE_RUN)
     else:
