@@ -7,7 +7,6 @@ import numpy as np
 from genrebench.core.kernels import kernel
 from genrebench.document.layout import FURNITURE_TAGS, MAX_NAME_WORDS, furniture_table, split_names
 from genrebench.document.outline import (
-    ATTRIBUTE,
     END,
     KIND,
     PARENT,
@@ -22,33 +21,29 @@ from genrebench.document.words import KEY, OWNER, Alphabet, is_among, new_words,
 
 # With more text than a footer and a cookie banner hold, what seems to be furniture may be the content.
 _MOST_UNLINKED_BYTES = 2000
-# Outside the furniture: room for an unmarked menu, a copyright line, icons and a search box.
-_MOST_OWN_BYTES, _MOST_OWN_PICTURES, _MOST_OWN_FIELDS = 900, 5, 1
+# Outside the furniture: room for unmarked menus above and below, a copyright line, a logo and a spinner.
+_MOST_OWN_BYTES, _MOST_OWN_PICTURES = 900, 2
 MOST_LINKS_OF_AN_UNMARKED_MENU = 15
 
 _IS_LINK_OR_CHOICE = table_of(TAGS, ["a", "select"])
-_IS_SCRIPT_OR_NOSCRIPT = table_of(TAGS, ["script", "noscript"])
 _IS_FURNITURE_TAG = table_of(TAGS, FURNITURE_TAGS.split())
-_A, _BODY, _IMG, _INPUT, _MAIN = (TAG[name] for name in "a body img input main".split())
-_TYPE = ATTRIBUTE["type"]
-_INITIALS_OF_FIELDS = tuple(b"tep")
+_A, _BODY, _IMG, _MAIN = (TAG[name] for name in "a body img main".split())
 
 
 def may_be_a_shell(outline: Outline) -> bool:
-    if not _has_scripts_and_little_text(outline):
+    if not _has_little_text(outline):
         return False
     names, is_furniture = new_words(MAX_NAME_WORDS), np.zeros(len(outline.elements), np.bool_)
     return _is_mostly_furniture(outline, unicode_alphabet(), furniture_table(), names, is_furniture)
 
 
 @kernel
-def _has_scripts_and_little_text(outline: Outline) -> bool:
-    elements, unlinked_bytes, has_scripts = outline.elements, len(outline.text), False
+def _has_little_text(outline: Outline) -> bool:
+    elements, unlinked_bytes = outline.elements, len(outline.text)
     for element in range(len(elements)):
-        has_scripts |= _IS_SCRIPT_OR_NOSCRIPT[elements[element, KIND]]
         if _IS_LINK_OR_CHOICE[elements[element, KIND]]:
             unlinked_bytes -= elements[element, END] - elements[element, START] + 1
-    return has_scripts and unlinked_bytes <= _MOST_UNLINKED_BYTES
+    return unlinked_bytes <= _MOST_UNLINKED_BYTES
 
 
 @kernel
@@ -67,9 +62,8 @@ def _is_mostly_furniture(
             pictures += elements[element, KIND] == _IMG
     return (
         own_bytes <= _MOST_OWN_BYTES
-        and links <= MOST_LINKS_OF_AN_UNMARKED_MENU
+        and links <= 2 * MOST_LINKS_OF_AN_UNMARKED_MENU
         and pictures <= _MOST_OWN_PICTURES
-        and _own_fields(outline, is_furniture) <= _MOST_OWN_FIELDS
     )
 
 
@@ -83,16 +77,3 @@ def _mark_furniture(outline: Outline, names: Any, furniture: Any, is_furniture: 
         tag, parent = outline.elements[element, KIND], outline.elements[element, PARENT]
         is_itself = tag != _BODY and (is_furniture[element] or _IS_FURNITURE_TAG[tag])
         is_furniture[element] = tag != _MAIN and (is_itself or is_furniture[parent])
-
-
-def _own_fields(outline: Outline, is_furniture: Any) -> int:
-    """Those to type in: of the types text, tel, email and password, which their first letters tell."""
-    fields = 0
-    for attribute in range(len(outline.attributes)):
-        element = outline.attributes[attribute, PARENT]
-        is_input_type = (
-            outline.attributes[attribute, KIND] == _TYPE and outline.elements[element, KIND] == _INPUT
-        )
-        if is_input_type and not is_furniture[element]:
-            fields += outline.values[outline.attributes[attribute, START]] in _INITIALS_OF_FIELDS
-    return fields

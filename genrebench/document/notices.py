@@ -11,7 +11,7 @@ from functools import cache, cached_property
 _APOLOGY = r"(?:(?:we're sorry|we are sorry|sorry|w?h?o+ps|uh.oh|unfortunately|leider|but)\W+)*"
 
 
-def _any_line(lines: str) -> str:
+def any_line(lines: str) -> str:
     return f"(?:{'|'.join(line.strip() for line in lines.strip().splitlines())})"
 
 
@@ -24,11 +24,11 @@ class Notice:
 
     @cached_property
     def headline(self) -> re.Pattern[str]:
-        return re.compile(rf"\W*{_APOLOGY}{_any_line(self.headlines)}\W*")
+        return re.compile(rf"\W*{_APOLOGY}{any_line(self.headlines)}\W*")
 
     @cached_property
     def sentence(self) -> re.Pattern[str]:
-        return re.compile(rf"(?:^|[.!?] ){_APOLOGY}{_any_line(self.sentences)}", re.MULTILINE)
+        return re.compile(rf"(?:^|[.!?] ){_APOLOGY}{any_line(self.sentences)}", re.MULTILINE)
 
 
 _NOT_FOUND = Notice(
@@ -190,14 +190,14 @@ NOTICES = (_CHALLENGE, _FIREWALL, _PARKED, _NOT_FOUND, _CONSENT, _LOGIN, _ERROR)
 # A long page is looked at closely only if its title holds one of these, which are cheap to find.
 TITLE_HINTS = rb"404|found|exist|gefunden|trouv|trova|encontrada|gevonden|for sale|you continue"
 
-LOGIN_TITLE = _any_line(r"""
+LOGIN_TITLE = any_line(r"""
     (?:(?:member|user|account|customer) )?(?:log|sign).?(?:in|on)(?: page| to .*| or (?:sign up|register))?
     anmeld(?:en|ung)|einloggen|connexion|se connecter|iniciar sesi[oó]n|accedi|entrar|inloggen|logowanie
     logga in|вход|авторизация
 """)
 
 # What a page says while a script fetches its content.
-WAITING = _any_line("""
+WAITING = any_line("""
     loading|please wait|one moment|just a (?:moment|second|sec)|fetching|initiali[sz]ing
     w(?:ird|erden) geladen|lädt|laden|bitte warten|chargement(?: en cours)?|veuillez patienter|cargando
     carregando|a carregar|aguarde|caricamento(?: in corso)?|attendere|even geduld|laddar|indlæser|laster
@@ -205,7 +205,7 @@ WAITING = _any_line("""
     загрузка|подождите|завантаження|зареждане|φόρτωση|טוען|جار[يٍ]? التحميل|در حال بارگذاری|लोड हो रहा है
     memuat|đang tải|กำลังโหลด|読み込み中|読込中|ロード中|加载中|正在加载|載入中|请稍候|로딩 ?중|불러오는 중
 """)
-NEEDS_JAVASCRIPT = _any_line(r"""
+NEEDS_JAVASCRIPT = any_line(r"""
     \b(?:enable|activ|aktivier|requir|need|without|disabled|turn on|habilit|abilit).{0,200}javascript
     javascript.{0,200}(?:enabl|activ|aktivier|requir|disabled|not available|habilit|abilit)
 """)
@@ -215,7 +215,7 @@ _LONE_STAND_IN = rf"(?:{WAITING}|redirecting|skip to (?:main )?content)[^\w\n]*$
 _REDIRECTED = "(?:if (?:you are )?not|you are being) redirected"
 STAND_IN = rf"{NEEDS_JAVASCRIPT}|^[^\w\n]*{_LONE_STAND_IN}|^{_REDIRECTED}"
 
-CONSENT_WORDING = _any_line(r"""
+CONSENT_WORDING = any_line(r"""
     cookie|consent|privacy|personal data|partners|datenschutz|einwillig|confidentialité|privacidad
     ^(?:i )?(?:accept|agree|allow|reject|decline|manage|customi[sz]e|settings|more options|learn more)
     ^(?:alle )?(?:akzeptieren|ablehnen|zustimmen|einstellungen)|^(?:tout )?(?:accepter|refuser)
@@ -231,7 +231,7 @@ def openings() -> list[tuple[re.Pattern[str], float]]:
         *(
             (
                 re.compile(
-                    f"{boundary}{_APOLOGY}(?:{_any_line(notice.headlines)}|{_any_line(notice.sentences)})"
+                    f"{boundary}{_APOLOGY}(?:{any_line(notice.headlines)}|{any_line(notice.sentences)})"
                 ),
                 notice.longest,
             )

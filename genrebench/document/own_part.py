@@ -6,7 +6,17 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from genrebench.document.layout import DEPTH, FURNITURE, FURNITURE_NAMES, FURNITURE_TAGS, ZONES, layout_of
+from genrebench.document.layout import (
+    CONTROL,
+    DEPTH,
+    FURNITURE,
+    FURNITURE_NAMES,
+    FURNITURE_TAGS,
+    HEADING,
+    LINK,
+    ZONES,
+    layout_of,
+)
 from genrebench.document.outline import (
     ATTRIBUTE,
     ATTRIBUTES,
@@ -29,7 +39,11 @@ _PLAIN_FURNITURE_NAME = (
     "|cookie|consent"
 )
 # A "banner" or a "sidebar-layout" is often the content itself.
-_LIKELY_FURNITURE_NAME = r"nav|menu|foot|head|cookie|consent|modal|popup|drawer|canvas|(?<!\S)sidebar(?!\S)"
+_LIKELY_FURNITURE_NAME = (
+    r"nav|menu|foot|contentinfo|head|cookie|consent|modal|popup|drawer|canvas|(?<!\S)sidebar(?!\S)"
+)
+_FOOTER_NAME, _DIALOGUE_NAME = r"foot|contentinfo", r"cookie|consent|modal|popup|dialog"
+_LONGEST_TAGLINE = 60
 
 
 class OwnPart:
@@ -57,6 +71,23 @@ class OwnPart:
         """Elements of the whole page."""
         return _table_of_tags(tags).take(self.tags).nonzero()[0].tolist()
 
+    def shown(self, *tags: str) -> list[int]:
+        """Its own elements. What `<noscript>` holds is mostly a counter of visits."""
+        is_in_noscript = self.tags[self.outline.elements[:, PARENT]] == TAG["noscript"]
+        return np.flatnonzero(_table_of_tags(tags)[self.tags] & self.has_element & ~is_in_noscript).tolist()
+
+    def named(self, pattern: str) -> list[int]:
+        """Its own elements whose names hold the pattern."""
+        rows = self._names[self.has_element[self._names[:, PARENT]]].tolist()
+        names = ((element, decode(self.outline.values[start:end])) for _, element, start, end in rows)
+        return [element for element, name in names if re.search(pattern, name.lower())]
+
+    def holds(self, element: int, *tags: str) -> bool:
+        return bool(_table_of_tags(tags)[self.tags[self.inside(element)]].any())
+
+    def contains(self, outer: int, inner: int) -> bool:
+        return outer <= inner < self.inside(outer).stop
+
     def inside(self, element: int) -> slice:
         """The element and its descendants."""
         later = np.append(self._layout[element + 1 :, DEPTH], 0)
@@ -77,9 +108,20 @@ class OwnPart:
         text = decode(np.where(is_kept, self.outline.text, np.uint8(ord("\n"))))
         return [line.strip() for line in re.findall(r"[^\n]+", text) if re.search(r"\w", line)]
 
-    def with_attribute(self, name: str) -> list[int]:
-        attributes = self.outline.attributes
-        return attributes[attributes[:, KIND] == ATTRIBUTE[name], PARENT].tolist()
+    def innermost_with(self, line: str) -> int:
+        """The element around one of its lines."""
+        text = np.where(self.has_byte, self.outline.text, 0).tobytes()
+        start, elements = text.find(line.encode()), self.outline.elements
+        return int(max(np.flatnonzero((elements[:, START] <= start) & (start < elements[:, END])), default=0))
+
+    def values(self, attribute: str, elements: list[int]) -> list[str]:
+        """For each element in lower case, or "" if it has none."""
+        rows = self.outline.attributes[self.outline.attributes[:, KIND] == ATTRIBUTE[attribute]]
+        spans = {element: slice(start, end) for _, element, start, end in rows.tolist()}
+        return [decode(self.outline.values[spans.get(element, slice(0))]).lower() for element in elements]
+
+    def set_aside(self, element: int) -> None:
+        self._mark(element, is_own=False)
 
     @cached_property
     def _names(self) -> NDArray[np.int32]:
@@ -107,18 +149,34 @@ class OwnPart:
         ]
 
     def _is_named_as_furniture(self, element: int) -> bool:
-        has_heading = TAG["h1"] in self.tags[self.inside(element)]
-        return not has_heading and bool(re.search(_PLAIN_FURNITURE_NAME, self.names_of(element)))
+        return not self.holds(element, "h1") and bool(
+            re.search(_PLAIN_FURNITURE_NAME, self.names_of(element))
+        )
 
     def _doubtful_furniture(self) -> list[int]:
-        """Of that which is furniture by its name alone."""
         is_outermost = ~self.has_element & self.has_element[self.outline.elements[:, PARENT]]
         return [
             element
-            for element in np.flatnonzero(is_outermost & ~_IS_FURNITURE_TAG[self.tags]).tolist()
-            if self.tags[element] == TAG["form"]
-            or not re.search(_LIKELY_FURNITURE_NAME, self.names_of(element))
+            for element in np.flatnonzero(is_outermost).tolist()
+            if self._has_doubtful_name(element) or self._says_too_much(element)
         ]
+
+    def _has_doubtful_name(self, element: int) -> bool:
+        if _IS_FURNITURE_TAG[self.tags[element]]:
+            return False
+        return self.tags[element] == TAG["form"] or not re.search(
+            _LIKELY_FURNITURE_NAME, self.names_of(element)
+        )
+
+    def _says_too_much(self, element: int) -> bool:
+        """As a header that introduces its author, or a restaurant's "menu". Footers and dialogues may."""
+        span, names = self.span_of(element), f"{TAGS[self.tags[element]]} {self.names_of(element)}"
+        is_dialogue = re.search(_DIALOGUE_NAME, names) and self.holds(element, "a", "button", "input")
+        if is_dialogue or re.search(_FOOTER_NAME, names):
+            return False
+        is_prose = self._text_zones[span] & (LINK | CONTROL | HEADING) == 0
+        words = decode(self.outline.text[span][is_prose]).split()
+        return len(" ".join(word for word in words if re.search(r"\w", word))) > _LONGEST_TAGLINE
 
     def _mark(self, element: int, is_own: bool) -> None:
         self.has_element[self.inside(element)] = is_own

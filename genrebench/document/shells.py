@@ -1,137 +1,149 @@
 """Recognise a script shell that comes with its site's menus and footer.
 
-Two things must hold: the page's own part shows nothing, and something there keeps the place of the content.
-That keeps a page of links, pictures or a form, whatever spinners it has.
+Its own part must hold a placeholder, and nothing that is not known to belong to a shell.
+Whatever is in doubt counts as content: a page that is lost costs more than a shell that passes.
 """
 
 import re
-from functools import cached_property
-
-import numpy as np
 
 from genrebench.document.bareness import MOST_LINKS_OF_AN_UNMARKED_MENU, may_be_a_shell
 from genrebench.document.document import Document
-from genrebench.document.layout import CONTROL, HEADING, LINK
-from genrebench.document.notices import NEEDS_JAVASCRIPT, WAITING
-from genrebench.document.outline import ATTRIBUTE, END, KIND, PARENT, START, TAG
+from genrebench.document.layout import LINK
+from genrebench.document.outline import PARENT, TAG
 from genrebench.document.own_part import OwnPart
+from genrebench.document.waiting import is_filler, is_waiting_message
 
-_MOST_CHARS_OF_HEADINGS, _MOST_CHARS_OF_CAPTIONS = 120, 40
-_LONGEST_WAITING_LINE, _LONGEST_SCRIPT_HINT, _LONGEST_SMALL_PRINT = 100, 400, 200
-_MOST_LINKS_IN_MAIN, _LONGEST_MENU_ITEM = 3, 35
+_LONGEST_HEADING, _LONGEST_MENU_ITEM, _LONGEST_BAR, _LONGEST_SCRIPT_HINT = 120, 35, 200, 400
+_MOST_ELEMENTS_OF_AN_EMPTY_BOX = 3
 
-_MEDIA = "iframe embed object applet video audio canvas frame map textarea".split()
-_BOXES = "div section main other".split()  # a custom element, such as <app-root>, is `other`
+_HEADINGS = "h1 h2 h3".split()
+_PICTURES = "img svg canvas".split()
+_MEDIA_AND_FIELDS = "iframe embed object applet video audio frame map textarea select input".split()
 
-_WAITING_LINE = rf"(?<![a-z]){WAITING}(?![a-z])|^[^\d.…]{{1,40}}(?:\.\.\.|…)$"
-_SMALL_PRINT = r"©|\(c\)|copyright|all rights reserved|\bcookies\b"
-_FACT_OR_SENTENCE = r"\d|[.!?。]$"
-_SPINNER_NAME = r"spin|(?<![a-z])(?:pre)?load(?:er|ing)|skeleton|shimmer|placeholder|progress|pulse|busy"
-_MOUNT_NAME = (
-    r"(?<![a-z])(?<!fb-)(?:root|app|application|next|nuxt|gatsby|svelte|react|mount|outlet)(?![a-z])"
-)
+_MOUNT_ID = r"(?:(?:react|vue|ember|q)[-_]?)?(?:root|app|app-?root|application)|_+(?:next|nuxt|gatsby)|svelte"
+_SPINNER_NAME = r"spinner|skeleton|shimmer|(?<![a-z])(?:spin|(?:pre)?loader|loading)(?![a-z])"
+_BAR_NAME = r"breadcrumb|(?:announcement|promo|top)[-_]?(?:bar|banner|strip)"
+_SIDE_BOX_NAME = r"newsletter|subscribe|error|warning"
 
 
 def is_furnished_shell(document: Document) -> bool:
     if not document.has_markup or not may_be_a_shell(document.outline):
         return False
     page = _Suspect(document)
-    return not page.has_own_links() and not page.has_own_text() and page.only_waits()
+    placeholders = page.placeholders()
+    if not placeholders:
+        return False
+    page.set_extras_aside(placeholders)
+    return not (page.has_text() or page.has_links(placeholders[0]) or page.has_media_or_fields())
 
 
 class _Suspect:
     def __init__(self, document: Document) -> None:
         self.document, self.own = document, OwnPart(document.outline)
+        self.text_of, self.parents = document.outline.text_of, document.outline.elements[:, PARENT]
 
-    def has_own_text(self) -> bool:
-        """More than headings and a caption or two, such as the site's name."""
-        captions = 0
-        for line in filter(self._is_content, self.own.lines(LINK | CONTROL | HEADING)):
-            captions += len(line)
-            if captions > _MOST_CHARS_OF_CAPTIONS or re.search(_FACT_OR_SENTENCE, line):
-                return True
-        return sum(map(len, self._content_lines)) - captions > _MOST_CHARS_OF_HEADINGS
+    def placeholders(self) -> list[int]:
+        """The elements that keep the place of the content."""
+        own = self.own
+        if messages := [line for line in own.lines(LINK) if is_waiting_message(line)]:
+            return [own.innermost_with(messages[0])]
+        if all(kind == "application/ld+json" for kind in own.values("type", own.with_tags("script"))):
+            return []  # no script could fill anything
+        spinners = [box for box in own.named(_SPINNER_NAME) if not self.text_of(box)]
+        return [
+            *filter(self._is_empty, self._mount_points()),
+            *filter(self._stands_for_content, spinners + self._script_hints()),
+        ]
 
-    def has_own_links(self) -> bool:
-        """A few short ones may be a menu that is not marked as one."""
-        links = self._shown("a")
-        most = _MOST_LINKS_IN_MAIN if self.own.is_main else MOST_LINKS_OF_AN_UNMARKED_MENU
-        lengths = (len(self.document.outline.text_of(link)) for link in links)
-        return len(links) > most or max(lengths, default=0) > _LONGEST_MENU_ITEM
+    def set_extras_aside(self, placeholders: list[int]) -> None:
+        """What a site puts on each page, outside its menus and footer."""
+        own = self.own
+        extras = [bar for bar in own.named(_BAR_NAME) if not own.holds(bar, *_HEADINGS, "img")]
+        for mount in self._mount_points():
+            # These could be the content, unless the place for that says that it is still to come.
+            if own.contains(mount, placeholders[0]) and self.text_of(mount):
+                frames = [frame for frame in own.shown("iframe") if frame > mount and self._is_in_body(frame)]
+                extras += [box for box in own.named(_SIDE_BOX_NAME) + frames if not own.contains(mount, box)]
+        for extra in extras:
+            if len(self.text_of(extra)) <= _LONGEST_BAR and not own.holds(extra, "h1"):
+                own.set_aside(extra)
+        for hint in self._script_hints():
+            own.set_aside(hint)
 
-    def only_waits(self) -> bool:
-        if self._shown(*_MEDIA):
+    def has_text(self) -> bool:
+        """More than one heading, the site's name and what any shell may say."""
+        headings = [self.text_of(heading) for heading in self.own.shown(*_HEADINGS)]
+        allowed = [heading for heading in headings[:1] if len(heading) <= _LONGEST_HEADING]
+        allowed += re.split(r" [-–—|·] ", self.document.title)
+        return not all(
+            line in allowed or is_waiting_message(line) or is_filler(line) for line in self.own.lines(LINK)
+        )
+
+    def has_links(self, placeholder: int) -> bool:
+        """Short ones above or below the placeholder are a menu, if the page has marked none there."""
+        own = self.own
+        links = [link for link in own.shown("a") if not self._leads_nowhere(link)]
+        if not links:
             return False
-        things = len(self._pictures()) + len(self._fields())
-        if any(map(self._is_stand_in, self._lines)):
-            # One picture may be the spinner, and one field the site's search box.
-            return things == 0 or (things == 1 and not self._content_lines)
-        return things == 0 and self._runs_scripts() and self._has_placeholder()
-
-    @cached_property
-    def _lines(self) -> list[str]:
-        return self.own.lines(LINK | CONTROL)
-
-    @cached_property
-    def _content_lines(self) -> list[str]:
-        return list(filter(self._is_content, self._lines))
-
-    def _is_content(self, line: str) -> bool:
-        is_small_print = len(line) <= _LONGEST_SMALL_PRINT and re.search(_SMALL_PRINT, line.lower())
-        return not (is_small_print or self._is_stand_in(line))
-
-    def _is_stand_in(self, line: str) -> bool:
-        lowered = line.lower()
-        if "javascript" in lowered and len(line) <= _LONGEST_SCRIPT_HINT:
-            return line in self._noscript_text or bool(re.search(NEEDS_JAVASCRIPT, lowered))
-        return len(line) <= _LONGEST_WAITING_LINE and bool(re.search(_WAITING_LINE, lowered))
-
-    @cached_property
-    def _noscript_text(self) -> str:
-        return " ".join(map(self.document.outline.text_of, self.own.with_tags("noscript")))
-
-    def _shown(self, *tags: str) -> list[int]:
-        """Those in the page's own part. What `<noscript>` holds is mostly a counter of visits."""
-        elements = np.array(self.own.with_tags(*tags), np.intp)
-        parents = self.document.outline.elements[elements, PARENT]
-        return elements[self.own.has_element[elements] & (self.own.tags[parents] != TAG["noscript"])].tolist()
-
-    def _pictures(self) -> list[int]:
-        not_content = f"logo|icon|{WAITING}|{_SPINNER_NAME}"
-        return [image for image in self._shown("img") if not re.search(not_content, self.own.names_of(image))]
-
-    def _fields(self) -> list[int]:
-        unseen = self._with_type(b"hidden", b"submit")
-        return [field for field in self._shown("input", "select") if field not in unseen]
-
-    def _runs_scripts(self) -> bool:
-        return bool(set(self.own.with_tags("script")) - self._with_type(b"application/ld+json"))
-
-    def _with_type(self, *types: bytes) -> set[int]:
-        outline = self.document.outline
-        rows = outline.attributes[outline.attributes[:, KIND] == ATTRIBUTE["type"]].tolist()
-        return {
-            row[PARENT] for row in rows if outline.values[row[START] : row[END]].tobytes().lower() in types
-        }
-
-    def _has_placeholder(self) -> bool:
-        """A spinner, a skeleton, or an empty box for a script to fill."""
-        is_own = self.own.has_element
-        if any(re.search(_SPINNER_NAME, self.own.names_of(each)) for each in np.flatnonzero(is_own).tolist()):
+        is_under_a_heading = any(heading < links[-1] for heading in own.shown(*_HEADINGS))
+        if own.is_main or is_under_a_heading or max(map(len, map(self.text_of, links))) > _LONGEST_MENU_ITEM:
             return True
-        with_id = set(self.own.with_attribute("id"))
-        for box in filter(self._is_empty, self._shown(*_BOXES)):
-            if self.own.tags[box] == TAG["main"] or re.search(_MOUNT_NAME, self.own.names_of(box)):
-                return True
-            can_be_addressed = box in with_id or self.own.tags[box] == TAG["other"]
-            if can_be_addressed and self._is_between_furniture(box):
-                return True
-        return False
+        marked = [link for link in own.with_tags("a") if not own.has_element[link]]
+        above = sum(link < placeholder for link in links)
+        below = len(links) - above
+        return (
+            max(above, below) > MOST_LINKS_OF_AN_UNMARKED_MENU
+            or (above > 0 and any(link < placeholder for link in marked))
+            or (below > 0 and (above == 0 or any(link > placeholder for link in marked)))
+        )
 
-    def _is_empty(self, element: int) -> bool:
-        return not self.document.outline.text_of(element)
+    def has_media_or_fields(self) -> bool:
+        """One picture may be the site's logo, and one the spinner."""
+        own = self.own
+        pictures = own.shown(*_PICTURES)
+        logos = [picture for picture in pictures if "logo" in own.names_of(picture)]
+        spinners = list(filter(self._is_spinner, pictures))
+        if set(pictures) - {*logos[:1], *spinners[:1]}:
+            return True
+        return any(kind != "hidden" for kind in own.values("type", own.shown(*_MEDIA_AND_FIELDS)))
 
-    def _is_between_furniture(self, element: int) -> bool:
-        is_furniture = ~self.own.has_byte[self.document.body_start :]
-        place = self.own.span_of(element).start - self.document.body_start
-        return bool(is_furniture[:place].any() and is_furniture[place:].any())
+    def _mount_points(self) -> list[int]:
+        boxes = self.own.shown("div", "section")
+        ids = zip(boxes, self.own.values("id", boxes), strict=True)
+        return self.own.shown("main") + [box for box, name in ids if re.fullmatch(_MOUNT_ID, name)]
+
+    def _script_hints(self) -> list[int]:
+        hints = {hint: self.text_of(hint).lower() for hint in self.own.shown("noscript")}
+        return [
+            hint for hint, text in hints.items() if "javascript" in text and len(text) <= _LONGEST_SCRIPT_HINT
+        ]
+
+    def _is_empty(self, box: int) -> bool:
+        inside = self.own.inside(box)
+        return not self.text_of(box) and inside.stop - inside.start <= _MOST_ELEMENTS_OF_AN_EMPTY_BOX
+
+    def _stands_for_content(self, element: int) -> bool:
+        """A spinner that opens or ends a page covers it while it loads, whatever it holds."""
+        span = self.own.span_of(element)
+        is_between_texts = self.document.body_start < span.start and span.stop < len(self.own.outline.text)
+        return is_between_texts or any(self.own.contains(mount, element) for mount in self._mount_points())
+
+    def _is_in_body(self, element: int) -> bool:
+        return bool(self.own.tags[self.parents[element]] == TAG["body"])
+
+    def _leads_nowhere(self, link: int) -> bool:
+        """As "Skip to content" or the link on a logo."""
+        (address,) = self.own.values("href", [link])
+        return address in ("", "/") or (address.startswith("#") and "skip" in self.text_of(link).lower())
+
+    def _is_spinner(self, picture: int) -> bool:
+        """A photograph that is loaded late may be named like one, but has a text that describes it."""
+        own, box = self.own, int(self.parents[picture])
+        (description,) = own.values("alt", [picture])
+        if description:
+            return description == "spinner" or is_waiting_message(description)
+        is_alone_with_message = own.inside(box) == slice(box, box + 2) and is_waiting_message(
+            self.text_of(box)
+        )
+        names = f"{own.names_of(picture)} {own.names_of(box)}"
+        return is_alone_with_message or ("lazy" not in names and bool(re.search(_SPINNER_NAME, names)))

@@ -21,6 +21,7 @@ FRAMES = {
     "tags": f"<header><h1>Acme</h1><nav>{links(6)}</nav></header>%s<footer>© 2024 Acme {links(3)}</footer>",
     "classes": f"<div class=navbar>{links(6)}</div>%s<div id=footer><p>Made in Leeds.</p></div>",
     "unmarked": f"<div><img src=a.png alt='Acme logo'>{links(6)}</div>%s<p>© 2024 Acme. All rights reserved.",
+    "roles": f"<div role=navigation>{links(20)}</div>%s<div role=contentinfo>Acme, 4 Kiln Lane</div>",
     "a huge menu": f"<nav>{links(400)}</nav>%s<footer>{links(40)}</footer>",
     "a long footer": f"<nav>{links(2)}</nav>%s<div class=site-footer>{SMALL_PRINT * 6}</div>",
     "a search box and a cookie banner": (
@@ -38,7 +39,9 @@ PLACEHOLDERS = [
     "<p>Загрузка</p>",
     "<p>読み込み中です</p>",
     "<p>جاري التحميل</p>",
-    "<p>Inapakia...</p>",
+    "<p>Loading…</p><p>This may take a few seconds.</p>",
+    "<p>Loading 0%. If this page does not load, please refresh.</p>",
+    "<div id=app><h1>{{ name }}</h1><p>{{ price }}</p><p>Loading…</p></div>",
     "<noscript>Ta strona wymaga JavaScript.</noscript>",
     "<div id=root></div>",
     "<div id=__next></div>",
@@ -58,6 +61,20 @@ CONTENTS = {
     "a few links": f"<main>{links(5)}</main>",
     "headlines": links(3, "The kiln takes nine hours to reach its heat, part"),
     "a thread for readers without scripts": "<noscript><p>My glaze runs. What now?</p></noscript>",
+    "a short line": "<h1>loading</h1><p>cargo, freight</p>",
+    "two headings": "<h1>Ada Lee</h1><h2>Potter</h2>",
+    "a waiting word in a line": "<p>Front loading washer, 8 kg, $499</p>",
+    "a waiting word in German": "<p>Wir laden Sie herzlich ein</p>",
+    "a name that starts with one": "<p>Loading dock</p>",
+    "a line that ends in dots": "<p>Waiting for spring...</p>",
+    "a line on JavaScript": "<p>We need a JavaScript developer.</p>",
+    "a line on cookies": "<p>Bake the cookies for 12 minutes.</p>",
+    "a line on copyright": "<p>Copyright lasts for 70 years.</p>",
+    "a picture that is loaded late": "<img class='lazy loading placeholder' data-src=a.jpg alt=Beach>",
+    "a row of logos": "<img alt='Bolt logo'><img alt='Kiln logo'>",
+    "links under a heading": f"<h1>Partners</h1>{links(2)}",
+    "a restaurant's menu": f"<div class=menu>{'<p>Leek soup with bread, $5</p>' * 4}</div>",
+    "a header that says much": f"<header><h1>Ada</h1><p>{SMALL_PRINT}</p></header>",
     "a banner": "<div class='hero banner'>We fire pots for schools.</div>",
     "a column beside a sidebar": "<div class=leftSidebarLayout>We fire on Fridays.</div>",
     "an article's own header": "<article><header>We fire on Fridays.</header></article>",
@@ -78,9 +95,55 @@ def test_a_placeholder_between_menu_and_footer_is_a_shell(frame):
     assert passed == []
 
 
-@pytest.mark.parametrize("box", ["<shop-front></shop-front>", "<div id=catalogue></div>"])
-def test_an_empty_box_of_any_name_between_marked_furniture_is_a_shell(box):
-    assert defect_of(as_document(page(FRAMES["tags"] % box))) == "script_shell"
+@pytest.mark.parametrize(
+    "other",
+    [
+        "<div id=map></div>",
+        "<div id=ad-slot></div>",
+        "<div id=modal-root></div>",
+        "<div class=progress></div>",
+        "<like-button></like-button>",
+        "<h1>Loading dock</h1>",
+        "<h1>My page keeps loading</h1>",
+        "<h1>Waiting for spring...</h1>",
+    ],
+)
+def test_other_boxes_and_lines_are_no_placeholders(other):
+    assert defect_of(as_document(page(FRAMES["tags"] % other))) is None
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "<div class=announcement-bar>Free shipping over $50!</div>",
+        f"<div class=breadcrumbs>{links(2)} > Item 123</div>",
+        "<div>Cart (0)</div>",
+        "<a href=#app>Skip to content</a>",
+        "<div id=error hidden>It did not work. <a href=/help>Help</a></div>",
+        "<iframe src=about:blank hidden></iframe>",
+        "<form class=newsletter><h3>Our news</h3><input type=email><button>Go</button></form>",
+    ],
+)
+def test_what_a_site_adds_to_each_page_does_not_save_a_shell(extra):
+    body = FRAMES["tags"] % f"<div id=app>Loading…</div>{extra}"
+    assert defect_of(as_document(page(body))) == "script_shell"
+
+
+@pytest.mark.parametrize(
+    "content", ["<iframe src=film.html></iframe>", "<form class=newsletter><input></form>"]
+)
+def test_a_frame_or_a_newsletter_is_the_content_unless_a_mount_point_waits(content):
+    for middle in (f"{content}<p>Please wait…</p>", f"<main>{content}<p>Please wait…</p></main>"):
+        assert defect_of(as_document(page(FRAMES["tags"] % middle))) is None
+
+
+def test_short_links_are_a_menu_only_where_none_is_marked():
+    assert defect_of(as_document(page(f"{links(8)}<p>Loading…</p>{links(10)}"))) == "script_shell"
+    assert defect_of(as_document(page(FRAMES["tags"] % f"{links(8)}<p>Loading…</p>"))) is None
+
+
+def test_a_waiting_message_needs_no_script():
+    assert defect_of(as_document(page(FRAMES["tags"] % "<p>Loading…</p>", script=""))) == "script_shell"
 
 
 def test_what_lies_around_main_is_furniture_unless_it_has_the_heading():
