@@ -171,12 +171,13 @@ class OwnPart:
     def _says_too_much(self, element: int) -> bool:
         """As a header that introduces its author, or a restaurant's "menu". Footers and dialogues may."""
         span, names = self.span_of(element), f"{TAGS[self.tags[element]]} {self.names_of(element)}"
-        is_dialogue = re.search(_DIALOGUE_NAME, names) and self.holds(element, "a", "button", "input")
+        is_dialogue = re.search(_DIALOGUE_NAME, names) and self.holds(element, "button", "input")
         if is_dialogue or re.search(_FOOTER_NAME, names):
             return False
         is_prose = self._text_zones[span] & (LINK | CONTROL | HEADING) == 0
-        words = decode(self.outline.text[span][is_prose]).split()
-        return len(" ".join(word for word in words if re.search(r"\w", word))) > _LONGEST_TAGLINE
+        prose = " ".join(re.findall(r"\w+", decode(self.outline.text[span][is_prose])))
+        is_under_heading = self.holds(element, "h1") or any(h1 < element for h1 in self.shown("h1"))
+        return len(prose) > (0 if is_under_heading else _LONGEST_TAGLINE)
 
     def _mark(self, element: int, is_own: bool) -> None:
         self.has_element[self.inside(element)] = is_own

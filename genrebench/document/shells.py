@@ -5,6 +5,8 @@ Whatever is in doubt counts as content: a page that is lost costs more than a sh
 """
 
 import re
+from functools import cached_property
+from itertools import chain
 
 from genrebench.document.bareness import MOST_LINKS_OF_AN_UNMARKED_MENU, may_be_a_shell
 from genrebench.document.document import Document
@@ -30,11 +32,11 @@ def is_furnished_shell(document: Document) -> bool:
     if not document.has_markup or not may_be_a_shell(document.outline):
         return False
     page = _Suspect(document)
-    placeholders = page.placeholders()
-    if not placeholders:
+    placeholder = page.first_placeholder()
+    if placeholder is None:
         return False
-    page.set_extras_aside(placeholders)
-    return not (page.has_text() or page.has_links(placeholders[0]) or page.has_media_or_fields())
+    page.set_extras_aside(placeholder)
+    return not (page.has_text() or page.has_links(placeholder) or page.has_media_or_fields())
 
 
 class _Suspect:
@@ -42,26 +44,25 @@ class _Suspect:
         self.document, self.own = document, OwnPart(document.outline)
         self.text_of, self.parents = document.outline.text_of, document.outline.elements[:, PARENT]
 
-    def placeholders(self) -> list[int]:
-        """The elements that keep the place of the content."""
+    def first_placeholder(self) -> int | None:
+        """An element that keeps the place of the content."""
         own = self.own
-        if messages := [line for line in own.lines(LINK) if is_waiting_message(line)]:
-            return [own.innermost_with(messages[0])]
+        if message := next(filter(is_waiting_message, own.lines(LINK)), None):
+            return own.innermost_with(message)
         if all(kind == "application/ld+json" for kind in own.values("type", own.with_tags("script"))):
-            return []  # no script could fill anything
+            return None  # no script could fill anything
         spinners = [box for box in own.named(_SPINNER_NAME) if not self.text_of(box)]
-        return [
-            *filter(self._is_empty, self._mount_points()),
-            *filter(self._stands_for_content, spinners + self._script_hints()),
-        ]
+        empty_mounts = filter(self._is_empty, self._mount_points)
+        stand_ins = filter(self._stands_for_content, spinners + self._script_hints())
+        return next(chain(empty_mounts, stand_ins), None)
 
-    def set_extras_aside(self, placeholders: list[int]) -> None:
+    def set_extras_aside(self, placeholder: int) -> None:
         """What a site puts on each page, outside its menus and footer."""
         own = self.own
         extras = [bar for bar in own.named(_BAR_NAME) if not own.holds(bar, *_HEADINGS, "img")]
-        for mount in self._mount_points():
+        for mount in self._mount_points:
             # These could be the content, unless the place for that says that it is still to come.
-            if own.contains(mount, placeholders[0]) and self.text_of(mount):
+            if own.contains(mount, placeholder) and self.text_of(mount):
                 frames = [frame for frame in own.shown("iframe") if frame > mount and self._is_in_body(frame)]
                 extras += [box for box in own.named(_SIDE_BOX_NAME) + frames if not own.contains(mount, box)]
         for extra in extras:
@@ -89,13 +90,11 @@ class _Suspect:
         if own.is_main or is_under_a_heading or max(map(len, map(self.text_of, links))) > _LONGEST_MENU_ITEM:
             return True
         marked = [link for link in own.with_tags("a") if not own.has_element[link]]
-        above = sum(link < placeholder for link in links)
-        below = len(links) - above
-        return (
-            max(above, below) > MOST_LINKS_OF_AN_UNMARKED_MENU
-            or (above > 0 and any(link < placeholder for link in marked))
-            or (below > 0 and (above == 0 or any(link > placeholder for link in marked)))
-        )
+        above = [link for link in links if link < placeholder]
+        below = links[len(above) :]
+        if not above or not self._is_one_menu(above) or any(link < placeholder for link in marked):
+            return True
+        return bool(below) and (not self._is_one_menu(below) or any(link > placeholder for link in marked))
 
     def has_media_or_fields(self) -> bool:
         """One picture may be the site's logo, and one the spinner."""
@@ -107,6 +106,7 @@ class _Suspect:
             return True
         return any(kind != "hidden" for kind in own.values("type", own.shown(*_MEDIA_AND_FIELDS)))
 
+    @cached_property
     def _mount_points(self) -> list[int]:
         boxes = self.own.shown("div", "section")
         ids = zip(boxes, self.own.values("id", boxes), strict=True)
@@ -126,24 +126,27 @@ class _Suspect:
         """A spinner that opens or ends a page covers it while it loads, whatever it holds."""
         span = self.own.span_of(element)
         is_between_texts = self.document.body_start < span.start and span.stop < len(self.own.outline.text)
-        return is_between_texts or any(self.own.contains(mount, element) for mount in self._mount_points())
+        return is_between_texts or any(self.own.contains(mount, element) for mount in self._mount_points)
+
+    def _is_one_menu(self, links: list[int]) -> bool:
+        boxes = self.parents[links].tolist()
+        lists = {self.parents[box] if self.own.tags[box] == TAG["li"] else box for box in boxes}
+        return len(lists) == 1 and len(links) <= MOST_LINKS_OF_AN_UNMARKED_MENU
 
     def _is_in_body(self, element: int) -> bool:
         return bool(self.own.tags[self.parents[element]] == TAG["body"])
 
     def _leads_nowhere(self, link: int) -> bool:
-        """As "Skip to content" or the link on a logo."""
-        (address,) = self.own.values("href", [link])
-        return address in ("", "/") or (address.startswith("#") and "skip" in self.text_of(link).lower())
+        """As an anchor, "Skip to content" or the link on a logo."""
+        (address,), text = self.own.values("href", [link]), self.text_of(link).lower()
+        return address == "/" or not (address or text) or (address.startswith("#") and "skip" in text)
 
     def _is_spinner(self, picture: int) -> bool:
-        """A photograph that is loaded late may be named like one, but has a text that describes it."""
         own, box = self.own, int(self.parents[picture])
         (description,) = own.values("alt", [picture])
         if description:
             return description == "spinner" or is_waiting_message(description)
-        is_alone_with_message = own.inside(box) == slice(box, box + 2) and is_waiting_message(
-            self.text_of(box)
-        )
-        names = f"{own.names_of(picture)} {own.names_of(box)}"
-        return is_alone_with_message or ("lazy" not in names and bool(re.search(_SPINNER_NAME, names)))
+        if own.inside(box) == slice(box, box + 2) and is_waiting_message(self.text_of(box)):
+            return True
+        # A photograph that is loaded late is often named "loading" or "skeleton".
+        return "spin" in own.names_of(picture)

@@ -27,7 +27,7 @@ _ASKS_FOR_PATIENCE = any_line(r"""
     por favor(?: espere)?|espere(?: por favor)?|merci de patienter|einen moment(?: bitte)?|пожалуйста|\d+ ?%
 """)
 _SMALL_PRINT_OR_GAP = any_line(r"""
-    (?:©|copyright (?:©|\(c\)|\d{4})).*|all rights reserved\.?
+    (?:©|copyright (?:©|\(c\)|\d{4}))[^.]{0,60}\.?(?: all rights reserved\.?)?|all rights reserved\.?
     (?:my |your |shopping )?(?:cart|basket|bag)\W*0(?: items)?\W*
     \{\{[^{}]*\}\}
 """)
