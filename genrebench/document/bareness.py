@@ -21,11 +21,13 @@ from genrebench.document.words import KEY, OWNER, Alphabet, is_among, new_words,
 
 # With more text than a footer and a cookie banner hold, what seems to be furniture may be the content.
 _MOST_UNLINKED_BYTES = 2000
-# Outside the furniture: room for unmarked menus above and below, a copyright line, a logo and a spinner.
-_MOST_OWN_BYTES, _MOST_OWN_PICTURES = 900, 2
+# Outside the furniture: room for unmarked menus above and below, a copyright line, a logo, a spinner and a
+# newsletter box.
+_MOST_OWN_BYTES, _MOST_OWN_PICTURES, _MOST_OWN_FORM_PARTS = 900, 2, 4
 MOST_LINKS_OF_AN_UNMARKED_MENU = 15
 
 _IS_LINK_OR_CHOICE = table_of(TAGS, ["a", "select"])
+_IS_FORM_PART = table_of(TAGS, ["input", "label", "select", "textarea"])
 _IS_FURNITURE_TAG = table_of(TAGS, FURNITURE_TAGS.split())
 _A, _BODY, _IMG, _MAIN = (TAG[name] for name in "a body img main".split())
 
@@ -52,7 +54,7 @@ def _is_mostly_furniture(
 ) -> bool:
     _mark_furniture(outline, names[: split_names(outline, alphabet, names)], furniture, is_furniture)
     elements = outline.elements
-    own_bytes, links, pictures = 0 if is_furniture[0] else len(outline.text), 0, 0
+    own_bytes, links, pictures, form_parts = 0 if is_furniture[0] else len(outline.text), 0, 0, 0
     for element in range(1, len(elements)):
         size = elements[element, END] - elements[element, START]
         if is_furniture[element] != is_furniture[elements[element, PARENT]]:
@@ -60,10 +62,12 @@ def _is_mostly_furniture(
         if not is_furniture[element]:
             links += elements[element, KIND] == _A
             pictures += elements[element, KIND] == _IMG
+            form_parts += _IS_FORM_PART[elements[element, KIND]]
     return (
         own_bytes <= _MOST_OWN_BYTES
         and links <= 2 * MOST_LINKS_OF_AN_UNMARKED_MENU
         and pictures <= _MOST_OWN_PICTURES
+        and form_parts <= _MOST_OWN_FORM_PARTS
     )
 
 

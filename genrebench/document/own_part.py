@@ -164,20 +164,25 @@ class OwnPart:
     def _has_doubtful_name(self, element: int) -> bool:
         if _IS_FURNITURE_TAG[self.tags[element]]:
             return False
-        return self.tags[element] == TAG["form"] or not re.search(
-            _LIKELY_FURNITURE_NAME, self.names_of(element)
-        )
+        names = self.names_of(element)
+        if "banner" in names and self.values("role", [element]) == ["banner"]:
+            return False
+        return self.tags[element] == TAG["form"] or not re.search(_LIKELY_FURNITURE_NAME, names)
 
     def _says_too_much(self, element: int) -> bool:
         """As a header that introduces its author, or a restaurant's "menu". Footers and dialogues may."""
-        span, names = self.span_of(element), f"{TAGS[self.tags[element]]} {self.names_of(element)}"
-        is_dialogue = re.search(_DIALOGUE_NAME, names) and self.holds(element, "button", "input")
-        if is_dialogue or re.search(_FOOTER_NAME, names):
-            return False
+        span = self.span_of(element)
         is_prose = self._text_zones[span] & (LINK | CONTROL | HEADING) == 0
         prose = " ".join(re.findall(r"\w+", decode(self.outline.text[span][is_prose])))
+        if not prose:
+            return False
+        names = f"{TAGS[self.tags[element]]} {self.names_of(element)}"
+        if re.search(_FOOTER_NAME, names):
+            return False
+        if re.search(_DIALOGUE_NAME, names) and self.holds(element, "button", "input"):
+            return False
         is_under_heading = self.holds(element, "h1") or any(h1 < element for h1 in self.shown("h1"))
-        return len(prose) > (0 if is_under_heading else _LONGEST_TAGLINE)
+        return is_under_heading or len(prose) > _LONGEST_TAGLINE
 
     def _mark(self, element: int, is_own: bool) -> None:
         self.has_element[self.inside(element)] = is_own

@@ -6,7 +6,7 @@ Whatever is in doubt counts as content: a page that is lost costs more than a sh
 
 import re
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress
 
 from genrebench.document.bareness import MOST_LINKS_OF_AN_UNMARKED_MENU, may_be_a_shell
 from genrebench.document.document import Document
@@ -83,13 +83,15 @@ class _Suspect:
     def has_links(self, placeholder: int) -> bool:
         """Short ones above or below the placeholder are a menu, if the page has marked none there."""
         own = self.own
+        heading = min(own.shown(*_HEADINGS), default=len(own.tags))
+        marked = [link for link in own.with_tags("a") if not own.has_element[link]]
+        if any(heading < link < placeholder for link in marked):
+            return True  # a table of contents, though it is marked as a menu
         links = [link for link in own.shown("a") if not self._leads_nowhere(link)]
         if not links:
             return False
-        is_under_a_heading = any(heading < links[-1] for heading in own.shown(*_HEADINGS))
-        if own.is_main or is_under_a_heading or max(map(len, map(self.text_of, links))) > _LONGEST_MENU_ITEM:
+        if own.is_main or heading < links[-1] or max(map(len, map(self.text_of, links))) > _LONGEST_MENU_ITEM:
             return True
-        marked = [link for link in own.with_tags("a") if not own.has_element[link]]
         above = [link for link in links if link < placeholder]
         below = links[len(above) :]
         if not above or not self._is_one_menu(above) or any(link < placeholder for link in marked):
@@ -99,8 +101,11 @@ class _Suspect:
     def has_media_or_fields(self) -> bool:
         """One picture may be the site's logo, and one the spinner."""
         own = self.own
-        pictures = own.shown(*_PICTURES)
-        logos = [picture for picture in pictures if "logo" in own.names_of(picture)]
+        # In `<noscript>`, a picture with a description stands in for one that is loaded late.
+        images = [image for image in own.with_tags("img") if own.has_element[image]]
+        pictures = sorted({*own.shown(*_PICTURES), *compress(images, own.values("alt", images))})
+        content_start = min(own.shown("main", *_HEADINGS), default=len(own.tags))
+        logos = [each for each in pictures if each < content_start and "logo" in own.names_of(each)]
         spinners = list(filter(self._is_spinner, pictures))
         if set(pictures) - {*logos[:1], *spinners[:1]}:
             return True

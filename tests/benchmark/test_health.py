@@ -96,7 +96,7 @@ def test_a_source_of_other_pages_fails_when_held_out(health_of):
 
 
 @pytest.mark.parametrize(
-    "middle", ["<main>Loading…</main>", "<main><h1>Welcome</h1><img src=a.jpg><img src=b.jpg></main>"]
+    "middle", ["<main>Hang tight…</main>", "<main><h1>Welcome</h1><img src=a.jpg><img src=b.jpg></main>"]
 )
 def test_a_genre_of_pages_with_only_menus_is_named(health_of, middle):
     def hollow(found):

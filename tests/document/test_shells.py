@@ -21,7 +21,10 @@ FRAMES = {
     "tags": f"<header><h1>Acme</h1><nav>{links(6)}</nav></header>%s<footer>© 2024 Acme {links(3)}</footer>",
     "classes": f"<div class=navbar>{links(6)}</div>%s<div id=footer><p>Made in Leeds.</p></div>",
     "unmarked": f"<div><img src=a.png alt='Acme logo'>{links(6)}</div>%s<p>© 2024 Acme. All rights reserved.",
-    "roles": f"<div role=navigation>{links(20)}</div>%s<div role=contentinfo>Acme, 4 Kiln Lane</div>",
+    "roles": (
+        f"<div role=banner><img alt=Acme></div><div role=navigation>{links(20)}</div>%s"
+        "<div role=contentinfo>Acme, 4 Kiln Lane</div>"
+    ),
     "a huge menu": f"<nav>{links(400)}</nav>%s<footer>{links(40)}</footer>",
     "a long footer": f"<nav>{links(2)}</nav>%s<div class=site-footer>{SMALL_PRINT * 6}</div>",
     "a search box and a cookie banner": (
@@ -81,6 +84,9 @@ CONTENTS = {
     "a picture in a box that is loading": "<h1>Dawn</h1><div class=loading><img data-src=a.jpg></div>",
     "a licence": "<p>Copyright 2020 Ada Lee. You may copy these pictures.</p>",
     "a second list of links": f"<p>{links(4)}</p>",
+    "a logo on show": "<h1>Our work for Bolt</h1><img alt='Bolt logo'>",
+    "a picture for readers without scripts": "<noscript><img src=a.jpg alt=Sunset></noscript>",
+    "a table of contents": f"<h1>Glazes</h1><nav>{links(5)}</nav>",
     "a banner": "<div class='hero banner'>We fire pots for schools.</div>",
     "a column beside a sidebar": "<div class=leftSidebarLayout>We fire on Fridays.</div>",
     "an article's own header": "<article><header>We fire on Fridays.</header></article>",
