@@ -1,9 +1,6 @@
 """`--teacher`, with the real client against a local chat server."""
 
 import json
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
 
 import pytest
 
@@ -13,38 +10,10 @@ from genrebench.io.label_folder.labelling import Labelling
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.tables import write_rows
 from tests.invented import invented_page
+from tests.labelling.chat_server import by_title, chat_server
 
 PAGES = [invented_page(g, n, title=g).with_label(None) for g in ("shop", "forum", "blog") for n in range(4)]
 KEY = "a-made-up-key"
-
-
-def by_title(number, page):
-    return 200, json.dumps({"genres": [page["title"].replace("blog", "none")]})
-
-
-@contextmanager
-def chat_server(answer=by_title, **headers):
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-            requests.append((self.headers, body))
-            status, text = answer(len(requests), json.loads(body["messages"][-1]["content"]))
-            reply = {"choices": [{"message": {"content": text}}]} if status == 200 else {"error": text}
-            self.send_response(status)
-            for name, value in {"Content-Type": "application/json", "Retry-After-Ms": "1", **headers}.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(json.dumps(reply).encode())
-
-        def log_message(self, *arguments):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/v1", requests
-        server.shutdown()
 
 
 def taught(folder, url, count):
@@ -67,8 +36,9 @@ def test_it_keeps_to_its_budget_retries_and_resumes(tmp_path, monkeypatch):
         assert len(Labelling.read(tmp_path).labels()) == 3
         assert [taught(tmp_path, url, 8).labelled for _ in range(2)] == [8, 8]
     assert len(requests) == 8 + 3
-    headers, body = requests[0]
-    assert headers["Authorization"] == f"Bearer {KEY}"
+    _, headers, sent = requests[0]
+    body = json.loads(sent)
+    assert dict(headers)["Authorization"] == f"Bearer {KEY}"
     assert body["response_format"]["json_schema"]["schema"]["properties"]["genres"]["items"]["enum"] == [
         "shop",
         "forum",
@@ -109,7 +79,7 @@ def test_pages_and_keys_go_nowhere_else(tmp_path, monkeypatch):
         ):
             taught(tmp_path, url, 1)
     assert (len(requests), strays) == (1, [])
-    assert KEY not in str(requests[0][0])
+    assert KEY not in str(requests[0][1])
 
 
 def test_a_person_audits_and_corrects_the_teacher(tmp_path):

@@ -1,16 +1,12 @@
 """Nothing of the environment reaches the teacher, but its own key."""
 
-import json
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, HTTPServer
-from threading import Thread
-
 import pytest
 
 from genrebench.core.errors import InputError
 from genrebench.core.page import Page
 from genrebench.core.palette import Genre, Palette
 from genrebench.labelling.piles.teacher import Teacher
+from tests.labelling.chat_server import chat_server
 
 PALETTE = Palette("mine", (Genre("shop"), Genre("blog")))
 SECRET = "secret-of-another-service"
@@ -20,39 +16,16 @@ KEYS_AND_NAMES = """OPENAI_API_KEY OPENAI_ADMIN_KEY OPENAI_ORG_ID OPENAI_PROJECT
 CUSTOM_HEADERS = f"Authorization: Bearer {SECRET}\nX-Api-Key: {SECRET}\nUser-Agent: {SECRET}"
 
 
-@contextmanager
-def recording_server():
-    requests = []
-
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
-            requests.append((self.path, dict(self.headers), body))
-            self.send_response(200)
-            self.send_header("Content-Type", "application/json")
-            self.end_headers()
-            answer = {"content": '{"genres": ["shop"]}'}
-            self.wfile.write(json.dumps({"choices": [{"message": answer}]}).encode())
-
-        def log_message(self, *arguments):
-            pass
-
-    with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/v1", requests
-        server.shutdown()
-
-
 def ask(url):
     with Teacher(url, "tutor") as teacher:
-        return teacher.genres_of(Page("a", text="A mug, $9."), "Mug", PALETTE)
+        return teacher.genres_of(Page("a", text="A mug, $9."), "shop", PALETTE)
 
 
 @pytest.mark.parametrize("key", ["", "the-teachers-key"])
 def test_a_request_is_the_same_whatever_other_services_have_set(monkeypatch, tmp_path, key):
     monkeypatch.setenv("GENREBENCH_TEACHER_KEY", key)
     (tmp_path / "netrc").write_text(f"default login me password {SECRET}")
-    with recording_server() as (url, requests):
+    with chat_server() as (url, requests):
         assert ask(url) == {"shop"}
         for name in KEYS_AND_NAMES:
             monkeypatch.setenv(name, SECRET)
@@ -63,11 +36,11 @@ def test_a_request_is_the_same_whatever_other_services_have_set(monkeypatch, tmp
     plain, with_secrets = requests
     assert with_secrets == plain
     path, headers, _ = plain
-    assert (path, headers["Authorization"]) == ("/v1/chat/completions", f"Bearer {key or 'none'}")
+    assert (path, dict(headers)["Authorization"]) == ("/v1/chat/completions", f"Bearer {key or 'none'}")
 
 
 def test_a_key_that_no_header_can_hold_is_refused_and_not_shown(monkeypatch):
     monkeypatch.setenv("GENREBENCH_TEACHER_KEY", f"first line\n{SECRET}")
-    with recording_server() as (url, _), pytest.raises(InputError, match="the key alone") as refusal:
+    with chat_server() as (url, _), pytest.raises(InputError, match="the key alone") as refusal:
         ask(url)
     assert SECRET not in str(refusal.value)
