@@ -74,7 +74,9 @@ def build(
     folder = Path(output)
     refuse_as_output(folder, inputs)
     with replacing_benchmark(folder, export_text) as draft:
-        _refuse_restored(folder)
+        replaced = _info_of(folder)
+        if replaced and replaced.restored:  # its pages may never be fetched again
+            raise InputError(f"{folder} holds a benchmark's restored pages; build to another folder.")
         earlier = [
             Path(item) for item in (folder, *as_list(inputs)) if is_location(item) and is_benchmark(item)
         ]
@@ -88,11 +90,11 @@ def build(
         stored_views = views_to_store(None if views is None else as_list(views))
         pages = read(inputs)
         palette, stored_mask = palette_and_mask(inputs)
-        replaced = _info_of(folder)
-        audits = read_audits(as_list(verdicts), [at for at in earlier if at != folder], folder)
+        asked_mask = stored_mask | Mask(tuple(as_list(mask)))
+        audits = read_audits(as_list(verdicts), earlier, folder)
         plan = Plan(
             palette=palette,
-            mask=stored_mask | Mask(tuple(as_list(mask))) | (replaced.mask if replaced else NO_MASK),
+            mask=asked_mask | (replaced.mask if replaced else NO_MASK),
             settings=settings,
             audits=audits.audits,
             earlier=earlier,
@@ -101,7 +103,7 @@ def build(
             replaced_seeds=[] if seed is None else _seeds_of([at for at in earlier if at != folder]),
         )
         if replaced:
-            _compare_with(replaced, plan, asked=stored_mask | Mask(tuple(as_list(mask))))
+            _compare_with(replaced, plan, asked_mask)
         owners = owners_part_in(folder)
         assembly = assemble(pages, plan, draft, jobs)
         _warn(assembly.thin_genres, assembly.other_warnings)
@@ -134,12 +136,6 @@ def _info_of(folder: Path) -> BenchmarkInfo | None:
     with suppress(InputError):  # no benchmark yet, or a damaged one
         return benchmark_info(folder)
     return None
-
-
-def _refuse_restored(folder: Path) -> None:
-    """Its pages may never be fetched again."""
-    if (info := _info_of(folder)) and info.restored:
-        raise InputError(f"{folder} holds a benchmark's restored pages; build to another folder.")
 
 
 def _compare_with(replaced: BenchmarkInfo, plan: Plan, asked: Mask) -> None:

@@ -49,14 +49,14 @@ def extract(page: Page, mask: Mask) -> tuple[Content, Document]:
     return Content(html, text, document.language), document
 
 
-def key_in_benchmarks(page: Page, masks: Iterable[Mask]) -> PageKey:
+def key_in_benchmarks(page: Page, masks: Iterable[Mask], parsed: Document | None = None) -> PageKey:
     """Before format 4, a verdict knew its page only as a benchmark with one of these masks stored it."""
     key = key_of(page)
     if page.html:
         html = _ECHOED_CONTACT.sub(rb"\1", page.html)
         stored = [content_sha256(replace(page, html=html))] if html != page.html else []
     else:
-        text = parse(page).text
+        text = (parsed or parse(page)).text
         stored = [sha256_of(mask.hide_in_text(text)) for mask in dict.fromkeys((NO_MASK, *masks))]
     return key._replace(sha256s=tuple(dict.fromkeys((*key.sha256s, *stored))), input=None)
 

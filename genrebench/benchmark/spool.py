@@ -125,7 +125,7 @@ def _examine(mask: Mask, earlier_masks: Sequence[Mask], page: Page) -> tuple[Tra
     if len(shingles) < MIN_SHINGLES:
         words = content.html or words
     serialised = (content.html or "").encode() + _SEPARATOR + content.text.encode()
-    key = key_in_benchmarks(page, (mask, *earlier_masks))
+    key = key_in_benchmarks(page, (mask, *earlier_masks), document)
     stored_fingerprint = fingerprint_of_utf8((content.html or content.text).encode())
     traits = Traits(
         language=content.language,
