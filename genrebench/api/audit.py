@@ -179,7 +179,7 @@ def _genres_by_palette(labels: Labels, sample: Sample) -> dict[str, list[Genre]]
 
 
 def _write_reports(result: Audit, labels: Labels, report: StrPath | None, is_saved: bool) -> None:
-    in_folder = result.verdict_file and result.verdict_file.resolve() == labels.verdict_file.resolve()
+    in_folder = result.verdict_file and _is_same_file(result.verdict_file, labels.verdict_file)
     updates_benchmark = is_saved and in_folder and isinstance(labels, BenchmarkLabels)
     if report is None and not updates_benchmark:
         return

@@ -12,7 +12,7 @@ from genrebench.io.outputs.kinds import PREDICTIONS
 from genrebench.io.readers.reading import Reading
 from genrebench.io.readers.unpacking import DamagedFile
 from genrebench.io.tables import Row, write_batches
-from genrebench.models.predictions import as_predicted, genres_of, prediction_schema
+from genrebench.models.predictions import genres_of, prediction_schema
 from genrebench.models.predictor import Predictor
 from genrebench.scale.jobs import Job
 from genrebench.scale.predicting import Models, list_models, load_models, with_progress
@@ -38,6 +38,7 @@ class Predictions:
     def __iter__(self) -> Iterator[Row]:
         if self.output is None:
             return iter(self.rows)
+        from genrebench.io.readers.predictions import as_predicted
         from genrebench.io.readers.rows import read_rows
 
         return map(as_predicted, read_rows(self.output))

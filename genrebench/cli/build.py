@@ -94,7 +94,7 @@ def print_benchmark(benchmark: "Benchmark") -> None:
     rows: list[list[object]] = [[g, *(split[g] for split in info.pages.values())] for g in info.palette.names]
     if info.palette.multi_label:
         rows.append(["(pages)", *info.split_sizes.values()])
-    if has_sites := any(info.sites.values()):
+    if has_sites := info.known_sites > 0:
         rows.append(["(sites)", *info.sites.values()])
     print_table(["Genre", *map(str.title, info.pages)], rows, f"{info.size:,} pages in {benchmark.folder}")
     print(f"\nThe labels are {describe_origins(info.label_origins)}.")

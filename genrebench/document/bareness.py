@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from genrebench.core.kernels import kernel
-from genrebench.document.layout import FURNITURE_TAGS, MAX_NAME_WORDS, furniture_table, split_names
+from genrebench.document.layout import IS_FURNITURE_TAG, MAX_NAME_WORDS, furniture_table, split_names
 from genrebench.document.outline import (
     END,
     KIND,
@@ -28,7 +28,6 @@ MOST_LINKS_OF_AN_UNMARKED_MENU = 15
 
 _IS_LINK_OR_CHOICE = table_of(TAGS, ["a", "select"])
 _IS_FORM_PART = table_of(TAGS, ["input", "label", "select", "textarea"])
-_IS_FURNITURE_TAG = table_of(TAGS, FURNITURE_TAGS.split())
 _A, _BODY, _IMG, _MAIN = (TAG[name] for name in "a body img main".split())
 
 
@@ -79,5 +78,5 @@ def _mark_furniture(outline: Outline, names: Any, furniture: Any, is_furniture: 
     is_furniture[0] = first_element(outline, _MAIN) > 0
     for element in range(1, len(outline.elements)):
         tag, parent = outline.elements[element, KIND], outline.elements[element, PARENT]
-        is_itself = tag != _BODY and (is_furniture[element] or _IS_FURNITURE_TAG[tag])
+        is_itself = tag != _BODY and (is_furniture[element] or IS_FURNITURE_TAG[tag])
         is_furniture[element] = tag != _MAIN and (is_itself or is_furniture[parent])

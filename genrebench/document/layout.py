@@ -22,9 +22,10 @@ from genrebench.document.words import (
 # Zones are bit flags that an element hands down to everything inside it.
 FURNITURE, LINK, HEADING, CONTROL, PARAGRAPH = 1, 2, 4, 8, 16
 # An element is furniture by its tag, or by one of these words in its class, id or role.
-FURNITURE_TAGS = "nav header footer aside dialog"
+_FURNITURE_TAGS = "nav header footer aside dialog"
 FURNITURE_NAMES = """nav navbar navigation menu submenu megamenu footer header masthead sidebar
     cookie cookies consent modal popup dropdown drawer offcanvas banner contentinfo"""
+IS_FURNITURE_TAG = table_of(TAGS, _FURNITURE_TAGS.split())
 MAX_NAME_WORDS = 30_000
 
 # Columns of a layout, which has a row for each element. LINKS, IMAGES and LINK_BYTES count what is inside
@@ -35,7 +36,7 @@ ZONES, DEPTH, LINKS, IMAGES, LINK_BYTES, RUN, _LAST_CHILD, _FIRST_NAME = range(8
 IS_SHOWN = ~table_of(TAGS, "script style link noscript svg template iframe".split())
 
 _ZONE_TAGS = {
-    FURNITURE: FURNITURE_TAGS,
+    FURNITURE: _FURNITURE_TAGS,
     LINK: "a",
     HEADING: "h1 h2 h3",
     CONTROL: "button label select legend textarea",

@@ -11,8 +11,8 @@ from genrebench.document.layout import (
     DEPTH,
     FURNITURE,
     FURNITURE_NAMES,
-    FURNITURE_TAGS,
     HEADING,
+    IS_FURNITURE_TAG,
     LINK,
     ZONES,
     layout_of,
@@ -31,7 +31,6 @@ from genrebench.document.outline import (
     table_of,
 )
 
-_IS_FURNITURE_TAG = table_of(TAGS, FURNITURE_TAGS.split())
 _IS_NAME = table_of(ATTRIBUTES, "class id role alt".split())
 # "site-footer" is a footer, but "has-footer" and "footer-fixed" are wrappers of a page that has one.
 _PLAIN_FURNITURE_NAME = (
@@ -145,7 +144,7 @@ class OwnPart:
         return [
             element
             for element in np.flatnonzero(is_large).tolist()
-            if _IS_FURNITURE_TAG[self.tags[element]] or self._is_named_as_furniture(element)
+            if IS_FURNITURE_TAG[self.tags[element]] or self._is_named_as_furniture(element)
         ]
 
     def _is_named_as_furniture(self, element: int) -> bool:
@@ -162,7 +161,7 @@ class OwnPart:
         ]
 
     def _has_doubtful_name(self, element: int) -> bool:
-        if _IS_FURNITURE_TAG[self.tags[element]]:
+        if IS_FURNITURE_TAG[self.tags[element]]:
             return False
         names = self.names_of(element)
         if "banner" in names and self.values("role", [element]) == ["banner"]:

@@ -1,7 +1,7 @@
 """The entries of a ledger: who said what of which page, and when."""
 
-from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Hashable, Iterable
+from dataclasses import KW_ONLY, dataclass, replace
 from datetime import UTC, datetime, timedelta
 from typing import Literal, Self, TypeVar
 
@@ -14,8 +14,10 @@ Answer = Literal["right", "wrong", "unsure"]
 Queue = Literal["sample", "suspects", "disagreements"]
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Annotation:
+    id: str
+    _: KW_ONLY
     url: str | None = None
     fingerprint: str | None = None
     content_sha256: str | None = None
@@ -23,6 +25,10 @@ class Annotation:
     queue: Queue = "sample"
     at: str | None = None  # as `timestamp` writes it; None is older than any time
     sheet: str | None = None  # the table that it was read from
+
+    @property
+    def key(self) -> PageKey:
+        return PageKey.of(self.id, self.url, self.fingerprint, self.content_sha256)
 
     @property
     def question(self) -> Hashable:
@@ -52,9 +58,8 @@ class Annotation:
 
 @dataclass(frozen=True)
 class Verdict(Annotation):
-    """Whether a page's label is right. A plain table may give only the first two fields."""
+    """Whether a page's label is right. A plain table may give only `id` and `verdict`."""
 
-    id: str
     verdict: Answer
     palette: str | None = None
     label: str | None = None
@@ -64,10 +69,6 @@ class Verdict(Annotation):
     sampled: bool = True  # false if the page was drawn from the labels of another model, and shares this one
     correct_label: str | None = None  # for a wrong label, the genre that the page has instead
     id_in_sheet: str | None = None  # if that was a row number, and all that the sheet knew of the page
-
-    @property
-    def key(self) -> PageKey:
-        return PageKey.of(self.id, self.url, self.fingerprint, self.content_sha256)
 
     @property
     def page(self) -> Hashable:
@@ -104,15 +105,10 @@ class Verdict(Annotation):
 class Label(Annotation):
     """Which genres a page of a pile has."""
 
-    id: str
     genres: frozenset[str]  # empty if none fits
     origin: str
     is_skip: bool = False  # then it names no genres, and takes back its annotator's earlier ones
     choices: int | None = None  # how many genres the palette had then, if that is known
-
-    @property
-    def key(self) -> PageKey:
-        return PageKey.of(self.id, self.url, self.fingerprint, self.content_sha256)
 
     @property
     def question(self) -> Hashable:
@@ -135,6 +131,14 @@ class Label(Annotation):
 
 
 A = TypeVar("A", bound=Annotation)
+
+
+def spelt_as(typed: str, genres: Collection[str]) -> str | None:
+    """The genre that was typed, in its own letter case. None if there is no such one, or several."""
+    if typed in genres:
+        return typed
+    alike = {genre for genre in genres if genre.casefold() == typed.casefold()}
+    return alike.pop() if len(alike) == 1 else None
 
 
 def in_order(annotations: Iterable[A]) -> list[A]:

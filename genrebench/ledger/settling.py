@@ -27,6 +27,11 @@ class Settlement(Generic[A]):
         """Whether it waits for a ruling."""
         return self.is_disputed and self.ruling is None
 
+    @property
+    def is_among_disagreements(self) -> bool:
+        """Also once someone has ruled, as a ruling can be changed."""
+        return self.is_disputed or self.ruling is not None
+
     def opinions(self) -> list[str]:
         return [f"{name or 'unnamed'}: {vote.in_words()}" for name, vote in self.votes.items()]
 

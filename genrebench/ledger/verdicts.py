@@ -5,7 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import replace
 
 from genrebench.core.errors import InputError, suggest
-from genrebench.ledger.annotations import NO_GENRE, Verdict, in_order
+from genrebench.ledger.annotations import NO_GENRE, Verdict, in_order, spelt_as
 from genrebench.ledger.settling import Settlement, settle
 
 
@@ -25,9 +25,9 @@ def settle_page(on_one_page: Iterable[Verdict]) -> dict[str | None, Settlement[V
 
 def final_verdicts(on_one_page: Sequence[Verdict]) -> dict[str | None, Verdict]:
     """By label. A tie is unsure. A label that was drawn for the sample stays in it, whoever spoke last."""
-    finals = {}
-    for label, settlement in settle_page(on_one_page).items():
-        on_label = [verdict for verdict in in_order(on_one_page) if verdict.label == label]
+    finals, verdicts = {}, in_order(on_one_page)
+    for label, settlement in settle_page(verdicts).items():
+        on_label = [verdict for verdict in verdicts if verdict.label == label]
         drawn = [verdict for verdict in on_label if verdict.queue == "sample"]
         last = settlement.winner or on_label[-1]
         finals[label] = replace(
@@ -68,13 +68,12 @@ def with_known_correction(verdict: Verdict, genres: Collection[str]) -> Verdict:
     typed, known = verdict.correct_label, (*genres, NO_GENRE)
     if typed is None or typed in known:
         return verdict
-    alike = {genre for genre in known if genre.casefold() == typed.casefold()}
-    if len(alike) != 1:
+    if (genre := spelt_as(typed, known)) is None:
         raise InputError(
             f"The correct_label of page '{verdict.id}' is '{typed}', which is no genre here; "
             + suggest(typed, genres)
         )
-    return replace(verdict, correct_label=alike.pop()).on_label(verdict.label)
+    return replace(verdict, correct_label=genre).on_label(verdict.label)
 
 
 def sampling_weights(verdicts: Sequence[Verdict]) -> list[float]:

@@ -199,13 +199,6 @@ def genres_of(models: Iterable[Model]) -> list[str]:
     return [genre for model in models for genre in model.palette.names]
 
 
-def as_predicted(row: Row) -> Row:
-    """A row that was read back, without the genres of other palettes that Parquet gives it."""
-    if not isinstance(chances := row.get("probabilities"), dict):
-        return row
-    return row | {"probabilities": {genre: chance for genre, chance in chances.items() if chance is not None}}
-
-
 def prediction_schema(genres: Iterable[str], is_explained: bool) -> "pa.Schema":
     """`probabilities` has a field for each genre of any model, since `datasets` cannot load a map."""
     import pyarrow as pa

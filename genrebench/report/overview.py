@@ -83,7 +83,7 @@ def _sections(overview: Overview) -> Iterator[Section]:
     if overview.benchmark:
         yield benchmark_section(overview.benchmark, health)
     if health:
-        has_sites = bool(overview.benchmark and any(overview.benchmark.sites.values()))
+        has_sites = bool(overview.benchmark and overview.benchmark.known_sites)
         yield health_section(health, pages, [] if overview.evaluation else accuracies, multi_label, has_sites)
     yield audit_section(overview.label_audits, title="Audit of the benchmark's labels")
     if overview.shares:
@@ -96,7 +96,7 @@ def _sections(overview: Overview) -> Iterator[Section]:
 
 def _headlines(overview: Overview) -> Iterator[Stat]:
     if info := overview.benchmark:
-        sites = sum(info.sites.values())
+        sites = info.known_sites
         spread = f"{len(info.palette.genres)} genres, " + (f"{sites:,} sites" if sites else "sites unknown")
         yield Stat("Labelled pages", f"{info.size:,}", spread)
     if (evaluation := overview.evaluation) and evaluation.has_enough_pages:

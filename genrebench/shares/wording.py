@@ -80,7 +80,7 @@ def remarks(comparison: Comparison) -> Iterator[str]:
     if len(comparison.corpora) > MOST_COMPARED:
         yield f"Only the {MOST_COMPARED} with the most pages were tested for differences."
     for palette in comparison.palettes:
-        bases = [basis for basis in comparison.bases if basis.palette == palette.name]
+        bases = comparison.bases_under(palette.name)
         if not comparison.with_shares(palette.name):
             continue
         if palette.multi_label:
@@ -96,13 +96,13 @@ def remarks(comparison: Comparison) -> Iterator[str]:
                 f"The model of {palette.name} keeps no record of its errors, so its shares are its own "
                 "probabilities, with wide intervals. Train it again by the default method."
             )
-        elif odd := [c for c, b in zip(comparison.corpora, bases, strict=True) if b.uncorrected > _MUCH]:
+        elif odd := [corpus for corpus, basis in bases.items() if basis.uncorrected > _MUCH]:
             others = f" and {len(odd) - 1:,} more" * (len(odd) > 1)
             yield (
                 f"{palette.name} finds {comparison.name_of(odd[0])}{others} unlike any mix of its "
                 "training pages, so those shares are less corrected, and their intervals wider."
             )
-        if verdicts := sum(basis.verdicts for basis in bases):
+        if verdicts := sum(basis.verdicts for basis in bases.values()):
             yield f"The shares under {palette.name} take in {verdicts:,} audit verdicts."
 
 

@@ -67,6 +67,11 @@ class BenchmarkInfo:
         return sum(self.split_sizes.values())
 
     @property
+    def known_sites(self) -> int:
+        """One that is in several splits counts in each."""
+        return sum(self.sites.values())
+
+    @property
     def unknown_sites_sentence(self) -> str:
         return (
             f"The site of {self.pages_without_site:,} pages is unknown, so pages of one site may be in "

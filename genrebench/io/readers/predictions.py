@@ -87,6 +87,12 @@ def read_predictions(path: StrPath) -> Iterator[Prediction]:
         )
 
 
+def as_predicted(row: Row) -> Row:
+    """A row that was read back, as `predict` gave it."""
+    chances = row.get("probabilities")
+    return row | {"probabilities": _of_own_palette(chances)} if isinstance(chances, dict) else row
+
+
 def genres_of_predictions(path: StrPath, palette: str) -> list[str]:
     """Also those that label no page, if the rows have `probabilities`."""
     rows = (row for row in islice(read_rows(path), _ROWS_SEARCHED) if text_in(row, "palette") == palette)
@@ -97,8 +103,11 @@ def _chances(row: Row) -> dict[str, float]:
     cell: Any = row.get("probabilities")
     with suppress(ValueError, TypeError):
         cell = json.loads(cell)  # as CSV holds it
-    chances = cell if isinstance(cell, dict) else {}
-    # In Parquet a row also has the genres of the file's other palettes, as nulls.
+    return _of_own_palette(cell) if isinstance(cell, dict) else {}
+
+
+def _of_own_palette(chances: dict[str, float | None]) -> dict[str, float]:
+    """In Parquet a row also has the genres of the file's other palettes, as nulls."""
     return {genre: chance for genre, chance in chances.items() if chance is not None}
 
 

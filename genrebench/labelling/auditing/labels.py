@@ -145,7 +145,7 @@ class BenchmarkLabels(_FolderLabels):
         return [(suspect.id, label) for suspect in health.suspects for label in names_in(suspect.label)]
 
     def genres(self, palette: str) -> Sequence[Genre]:
-        return benchmark_info(self.path).palette.genres
+        return self.palette.genres
 
     def find_pages(
         self, sample: Sequence[Prediction], given: Iterable[Page] | None

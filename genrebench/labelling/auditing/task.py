@@ -190,7 +190,7 @@ def rows_to_judge(labels: AuditedLabels, ledger: Sequence[Verdict], queue: Queue
         row
         for page in labels.judged_pages(ledger)
         for row, settlement in page.settlements.items()
-        if settlement.is_disputed or settlement.ruling
+        if settlement.is_among_disagreements
     ]
 
 

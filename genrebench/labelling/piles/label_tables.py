@@ -14,7 +14,7 @@ from genrebench.io.readers.predictions import read_predictions
 from genrebench.io.readers.rows import read_rows
 from genrebench.io.readers.sheet_cells import shared_cells, sheet_name, time_in, with_usual_names
 from genrebench.io.tables import Row
-from genrebench.ledger.annotations import NO_GENRE, Label, Queue
+from genrebench.ledger.annotations import NO_GENRE, Label, Queue, spelt_as
 from genrebench.ledger.sheets import Sheet, SheetRow
 
 _ANSWER_COLUMNS = ("label", "annotations", "annotation_id")  # the last two are Label Studio's
@@ -96,9 +96,7 @@ def _genres_in(answer: object, labelling: Labelling, place: str) -> frozenset[st
     known = (*labelling.palette.names, NO_GENRE)
 
     def spelt_right(typed: str) -> str | None:
-        name = labelling.current_name(typed)
-        alike = [genre for genre in known if genre.casefold() == name.casefold()]
-        return name if name in known else alike[0] if len(alike) == 1 else None
+        return spelt_as(labelling.current_name(typed), known)
 
     def names_in(cell: str) -> list[str]:
         """A name may hold a separator itself, so each is tried alone first."""

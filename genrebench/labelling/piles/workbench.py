@@ -61,12 +61,11 @@ class Workbench:
     def disputed(self) -> list[str]:
         """The pages on which people differ, whether or not someone has ruled since."""
         settlements = self.labelling.settlements().items()
-        return [
-            page for page, each in settlements if page in self.entries and (each.is_disputed or each.ruling)
-        ]
+        return [page for page, each in settlements if page in self.entries and each.is_among_disagreements]
 
     def awaiting_ruling(self) -> list[str]:
-        return [page for page in self.disputed() if self.labelling.settlement_of(page).is_open]
+        settlements = self.labelling.settlements().items()
+        return [page for page, each in settlements if page in self.entries and each.is_open]
 
     def open_among(self, pages: Iterable[str], origin: str) -> Iterator[str]:
         return (page for page in pages if self.labelling.needs_label(page, origin))
